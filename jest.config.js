@@ -1,0 +1,13 @@
+export default {
+  testMatch: ['<rootDir>/{packages,test}/**/*.test.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', parser: { syntax: 'typescript' } } }] },
+  moduleNameMapper: {
+    '^keyweave$': '<rootDir>/packages/core/src/index.ts',
+    '^keyweave/runtime$': '<rootDir>/packages/core/src/runtime.ts',
+    '^keyweave/aws$': '<rootDir>/packages/core/src/aws/index.ts',
+    '^keyweave/postgres$': '<rootDir>/packages/engine-postgres/src/index.ts',
+    '^keyweave/testing$': '<rootDir>/packages/engine-postgres/src/testing/index.ts',
+    '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
+  },
+  testTimeout: 120_000,
+};

@@ -1,0 +1,33 @@
+import type { ItemOperations } from './item-operations.ts';
+import type { TableOperations } from './table-operations.ts';
+
+/** Every operation by name, with its input and output in DynamoDB's wire JSON. */
+export interface Operations extends ItemOperations, TableOperations {}
+
+export type OperationName = keyof Operations;
+export type InputOf<Name extends OperationName> = Operations[Name]['input'];
+export type OutputOf<Name extends OperationName> = Operations[Name]['output'];
+
+export interface SendOptions {
+  /** Stops waiting. A read rejects with the signal's reason; a write already on its way rejects with `OutcomeUnknown`. */
+  signal?: AbortSignal | undefined;
+  /**
+   * Whether applying this write twice is harmless, so that the engine may resend it after a lost reply.
+   * Otherwise a lost reply rejects with `OutcomeUnknown`. Reads, and transactions with a token, can always be resent.
+   */
+  idempotent?: boolean | undefined;
+}
+
+/**
+ * Anything that answers DynamoDB requests. It never changes `input`, and the caller owns the output.
+ * What DynamoDB would refuse rejects with a `ServiceError`; a failure to reach the store, with a `KeyweaveError`.
+ */
+export interface Engine {
+  send<Name extends OperationName>(
+    operation: Name,
+    input: InputOf<Name>,
+    options?: SendOptions,
+  ): Promise<OutputOf<Name>>;
+  /** Finishes the requests under way, then releases what the engine opened. */
+  close(): Promise<void>;
+}
