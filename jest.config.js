@@ -9,5 +9,7 @@ export default {
     '^keyweave/testing$': '<rootDir>/packages/engine-postgres/src/testing/index.ts',
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
   },
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   testTimeout: 120_000,
 };
