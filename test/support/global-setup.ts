@@ -1,3 +1,4 @@
+import { DUMMY_AWS_ACCOUNT } from './dummy-aws.ts';
 import { findServer, HOW_TO_PROVIDE_A_SERVER, type TestServer } from './find-server.ts';
 
 declare global {
@@ -25,10 +26,5 @@ export default async function globalSetup(): Promise<void> {
 /** Nothing that a test starts may reach the developer's own account. */
 function hideAwsAccount(): void {
   for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) delete process.env[name];
-  Object.assign(process.env, {
-    AWS_ACCESS_KEY_ID: 'test',
-    AWS_SECRET_ACCESS_KEY: 'test',
-    AWS_REGION: 'us-east-1',
-    AWS_EC2_METADATA_DISABLED: 'true',
-  });
+  Object.assign(process.env, DUMMY_AWS_ACCOUNT);
 }

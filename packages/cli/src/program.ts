@@ -1,0 +1,26 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+
+/** A command's file exports `define`, which adds its flags and its action. */
+type Load = () => Promise<{ define(command: Command): void }>;
+
+const COMMANDS: [name: string, summary: string, load: Load][] = [
+  ['init', 'set up a model and a small app in this folder', () => import('./commands/init.ts')],
+  ['generate', 'compile the model into a typed client', () => import('./commands/generate.ts')],
+  ['push', 'create the tables and indexes that the model needs', () => import('./commands/push.ts')],
+  ['serve', "answer DynamoDB's HTTP API from PostgreSQL", () => import('./commands/serve.ts')],
+];
+
+export async function run(args: string[]): Promise<void> {
+  const program = new Command('keyweave')
+    .description(manifest.description)
+    .version(manifest.version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const [name, summary, load] of COMMANDS) {
+    const command = program.command(name).description(summary);
+    // Only a command that is named gets loaded: the compiler and the engine each take a while.
+    if (args.includes(name)) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}

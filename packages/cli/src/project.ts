@@ -1,0 +1,17 @@
+import { loadConfig, type Project } from '@keyweave/codegen';
+import { Option } from 'commander';
+import { shortPath } from './output.ts';
+
+export interface ConfigFlags {
+  config?: string;
+}
+
+export function configOption(): Option {
+  return new Option('--config <file>', 'the config file (default: keyweave.config.ts, if there is one)');
+}
+
+export async function loadProject({ config }: ConfigFlags): Promise<Project> {
+  const project = await loadConfig({ cwd: process.cwd(), configPath: config });
+  if (project.configFile) console.error(`Using ${shortPath(project.configFile)}`);
+  return project;
+}

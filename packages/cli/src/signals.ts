@@ -1,0 +1,10 @@
+/** Resolves on the first SIGINT or SIGTERM. A second one ends the process at once, as it would by default. */
+export function interruption(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off('SIGINT', stop).off('SIGTERM', stop);
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}

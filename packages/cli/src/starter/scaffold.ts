@@ -1,0 +1,52 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { APP, CONFIG, MANIFEST, MODEL, TSCONFIG } from './templates.ts';
+
+export interface Scaffolded {
+  written: string[];
+  kept: string[];
+  /** Whether the model is the starter's, and generating from it would overwrite nothing. */
+  mayGenerate: boolean;
+}
+
+/** Adds the starter's files to a folder, around whatever is there. */
+export function scaffold(folder: string): Scaffolded {
+  const present = readdirSync(folder);
+  // A folder with a model or a config of its own would not match the starter's app.
+  const own = present.filter((name) => name === 'model.ts' || name.startsWith('keyweave.config.'));
+  const files = Object.entries({
+    'package.json': MANIFEST,
+    // In someone's project, a new tsconfig.json would change how their files compile.
+    ...(!present.some((name) => /\.[cm]?[jt]sx?$|^src$/.test(name)) && { 'tsconfig.json': TSCONFIG }),
+    ...(own.length === 0 && { 'keyweave.config.ts': CONFIG, 'model.ts': MODEL, 'app.ts': APP }),
+  });
+
+  const written: string[] = [];
+  const kept = [...own];
+  for (const [name, text] of files) {
+    if (present.includes(name)) {
+      kept.push(name);
+    } else {
+      writeFileSync(join(folder, name), text, { flag: 'wx' });
+      written.push(name);
+    }
+  }
+  if (ignoreDataFolder(join(folder, '.gitignore'))) written.push('.gitignore');
+  const hasOutput = present.includes('db.gen.ts') || present.includes('keyweave.lock.json');
+  return { written, kept, mayGenerate: own.length === 0 && !hasOutput };
+}
+
+/** The packages that the starter imports, and that `folder` cannot resolve. */
+export function missingPackages(folder: string): string[] {
+  const { resolve } = createRequire(join(folder, 'package.json'));
+  return ['keyweave', 'zod'].filter((name) => !resolve.paths(name)?.some((path) => existsSync(join(path, name))));
+}
+
+function ignoreDataFolder(file: string): boolean {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+  if (text !== undefined && /^\/?\.keyweave\/?\s*$/m.test(text)) return false;
+  const before = text === undefined ? 'node_modules/\n' : /[^\n]$/.test(text) ? '\n' : '';
+  appendFileSync(file, `${before}.keyweave/\n`);
+  return true;
+}
