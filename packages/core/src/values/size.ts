@@ -1,6 +1,8 @@
 import type { AttributeValue, Item } from '../engine/attribute-value.ts';
 import { canonicalNumber } from './number.ts';
 
+export const MAX_ITEM_BYTES = 400 * 1024;
+
 const CONTAINER_BYTES = 3;
 const ELEMENT_BYTES = 1;
 const EXPONENT = /e/i;
