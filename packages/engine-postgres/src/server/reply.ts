@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
+import { crc32 } from 'node:zlib';
+import { ServiceError } from '@keyweave/core/engine/service-error';
+import { type ErrorCode, KeyweaveError } from '@keyweave/core/errors';
+
+export interface Reply {
+  status: number;
+  json: string;
+}
+
+interface Envelope {
+  status?: number;
+  namespace?: string;
+  messageMember?: 'Message';
+}
+
+const SERVICE_NAMESPACE = 'com.amazonaws.dynamodb.v20120810';
+const FRONT_END_NAMESPACE = 'com.amazon.coral.service';
+
+/** The errors that differ from HTTP 400, the service's namespace and a lower-case `message`. */
+const ENVELOPES = new Map<string, Envelope>([
+  ['ValidationException', { namespace: 'com.amazon.coral.validate' }],
+  ['SerializationException', { namespace: FRONT_END_NAMESPACE }],
+  ['UnknownOperationException', { namespace: FRONT_END_NAMESPACE }],
+  ['AccessDeniedException', { namespace: FRONT_END_NAMESPACE }],
+  ['RequestEntityTooLargeException', { namespace: FRONT_END_NAMESPACE, status: 413 }],
+  ['TransactionCanceledException', { messageMember: 'Message' }],
+  ['TransactionInProgressException', { messageMember: 'Message' }],
+  ['IdempotentParameterMismatchException', { messageMember: 'Message' }],
+  ['InternalServerError', { status: 500 }],
+  ['ServiceUnavailable', { status: 503 }],
+]);
+
+/** Any other code, `OutcomeUnknown` above all, is a 500: DynamoDB's way to say that a write may have happened. */
+const NAMES_BY_CODE: Partial<Record<ErrorCode, string>> = {
+  InvalidInput: 'ValidationException',
+  NotSupported: 'ValidationException',
+  Throttled: 'ThrottlingException',
+  Contention: 'ThrottlingException',
+  Unavailable: 'ServiceUnavailable',
+  Closed: 'ServiceUnavailable',
+};
+
+export function errorReply(error: unknown): Reply {
+  const { name, message, details } = asServiceError(error);
+  const { status = 400, namespace = SERVICE_NAMESPACE, messageMember = 'message' } = ENVELOPES.get(name) ?? {};
+  return { status, json: JSON.stringify({ __type: `${namespace}#${name}`, [messageMember]: message, ...details }) };
+}
+
+export function writeReply(response: ServerResponse, { status, json }: Reply): void {
+  const body = Buffer.from(json);
+  response.writeHead(status, {
+    'Content-Type': 'application/x-amz-json-1.0',
+    'Content-Length': body.length,
+    'x-amzn-RequestId': randomUUID(),
+    'x-amz-crc32': crc32(body),
+  });
+  response.end(body);
+}
+
+function asServiceError(error: unknown): ServiceError {
+  if (error instanceof ServiceError) return error;
+  if (error instanceof KeyweaveError) {
+    return new ServiceError(NAMES_BY_CODE[error.code] ?? 'InternalServerError', error.message);
+  }
+  // Nothing says that an unexpected error's message is free of stored values.
+  return new ServiceError('InternalServerError', 'Internal server error');
+}

@@ -1,0 +1,56 @@
+import { isUtf8 } from 'node:buffer';
+import type { IncomingMessage } from 'node:http';
+import { ServiceError } from '@keyweave/core/engine/service-error';
+import { objectOf } from '../validation/attribute-values.ts';
+import { malformed } from '../validation/invalid.ts';
+
+const MAX_BODY_BYTES = 16 * 1024 * 1024;
+const TARGET = /^DynamoDB(?:Streams)?_20120810\.([A-Z][A-Za-z]{1,63})$/;
+
+/** The operation that a request names. Whether there is such an operation is for the engine to say. */
+export function operationOf({ method, headers }: IncomingMessage): string {
+  const operation = method === 'POST' ? TARGET.exec(String(headers['x-amz-target']))?.[1] : undefined;
+  if (operation !== undefined) return operation;
+  throw new ServiceError(
+    'UnknownOperationException',
+    'Expected a POST with the header X-Amz-Target: DynamoDB_20120810.<Operation>',
+  );
+}
+
+/** Past the limit it rejects at once, and the rest is thrown away as it comes, so that the caller can read the refusal. */
+export function readBody(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    request.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      chunks.push(chunk);
+      if (bytes <= MAX_BODY_BYTES) return;
+      chunks.length = 0;
+      request.removeAllListeners('data');
+      reject(tooLarge());
+    });
+    request.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    request.on('error', () => reject(malformed('The request body was cut short')));
+  });
+}
+
+export function parseBody(body: Buffer): object {
+  // Decoding alone would store U+FFFD in place of each bad byte.
+  if (!isUtf8(body)) throw malformed('The request body is not valid UTF-8');
+  return objectOf(parseJson(body.toString()), 'The request body');
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the body.
+    throw malformed('The request body is not valid JSON');
+  }
+}
+
+function tooLarge(): ServiceError {
+  return new ServiceError('RequestEntityTooLargeException', 'The request body is larger than 16 MB');
+}
