@@ -1,0 +1,111 @@
+import * as sdk from '@aws-sdk/client-dynamodb';
+import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import type { Engine, InputOf, OperationName, OutputOf, SendOptions } from '../engine/engine.ts';
+import { KeyweaveError } from '../errors.ts';
+import { Delivery } from './delivery.ts';
+import { type Handler, type SdkClient, wireStack } from './wire-stack.ts';
+
+/** The options of the SDK's `DynamoDBClient`, or a client of your own, which Keyweave neither changes nor destroys. */
+export type AwsOptions =
+  (sdk.DynamoDBClientConfig & { client?: never }) | { client: sdk.DynamoDBClient | DynamoDBDocumentClient };
+
+interface Command {
+  resolveMiddleware(stack: unknown, config: unknown, options: { abortSignal: AbortSignal } | undefined): Handler;
+}
+
+const commands = sdk as unknown as Record<string, (new (input: object) => Command) | undefined>;
+
+/**
+ * The engine for Amazon DynamoDB, or any endpoint that speaks its protocol. With no options the SDK finds the region
+ * and credentials in its usual places.
+ *
+ * @example
+ * const db = createDb(aws({ region: 'eu-west-1' }));
+ */
+export function aws(options: AwsOptions = {}): Engine {
+  if ('middlewareStack' in options) {
+    throw new KeyweaveError('InvalidConfig', 'aws() was given a client as its options. Write aws({ client }).');
+  }
+  if (!('client' in options)) {
+    const client = new sdk.DynamoDBClient({ cacheMiddleware: true, ...options });
+    return new AwsEngine(client, () => client.destroy());
+  }
+  // Falling back to the default client could reach another account than the one meant.
+  if (typeof options.client?.middlewareStack?.clone !== 'function') {
+    throw new KeyweaveError('InvalidConfig', 'aws({ client }) needs a DynamoDBClient or a DynamoDBDocumentClient.');
+  }
+  const others = Object.keys(options).filter((name) => name !== 'client');
+  if (others.length > 0) {
+    throw new KeyweaveError(
+      'InvalidConfig',
+      `aws({ client }) takes no other option. Give ${others.join(', ')} to the client.`,
+    );
+  }
+  return new AwsEngine(options.client as SdkClient, () => undefined);
+}
+
+class AwsEngine implements Engine {
+  readonly #client: SdkClient;
+  readonly #release: () => void;
+  readonly #handlers = new Map<string, Handler>();
+  #underWay = 0;
+  #onIdle: (() => void) | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(client: SdkClient, release: () => void) {
+    this.#client = client;
+    this.#release = release;
+  }
+
+  async send<Name extends OperationName>(
+    operation: Name,
+    input: InputOf<Name>,
+    options?: SendOptions,
+  ): Promise<OutputOf<Name>> {
+    if (this.#closed !== undefined) throw new KeyweaveError('Closed', 'This engine is closed.');
+    options?.signal?.throwIfAborted();
+    const handler = this.#handlerFor(operation, options?.signal);
+    const delivery = new Delivery(operation, input, options);
+    this.#underWay += 1;
+    try {
+      const { $metadata: _, ...output } = (await handler({ input: delivery.input })).output;
+      return output as OutputOf<Name>;
+    } catch (error) {
+      throw delivery.explain(error as Error);
+    } finally {
+      this.#underWay -= 1;
+      if (this.#underWay === 0) this.#onIdle?.();
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= new Promise<void>((resolve) => {
+      this.#onIdle = resolve;
+      if (this.#underWay === 0) resolve();
+    }).then(this.#release);
+    return this.#closed;
+  }
+
+  #handlerFor(operation: string, signal: AbortSignal | undefined): Handler {
+    // The SDK binds a signal into the handler, so such a handler serves one request.
+    if (signal !== undefined || !this.#client.config.cacheMiddleware) return this.#resolve(operation, signal);
+    let handler = this.#handlers.get(operation);
+    if (handler === undefined) {
+      handler = this.#resolve(operation, undefined);
+      this.#handlers.set(operation, handler);
+    }
+    return handler;
+  }
+
+  #resolve(operation: string, abortSignal: AbortSignal | undefined): Handler {
+    const SdkCommand = commands[`${operation}Command`];
+    if (SdkCommand === undefined) {
+      throw new KeyweaveError('NotSupported', `The AWS engine has no operation named ${operation}.`);
+    }
+    return new SdkCommand({}).resolveMiddleware(
+      wireStack(this.#client),
+      this.#client.config,
+      abortSignal && { abortSignal },
+    );
+  }
+}

@@ -1,0 +1,2 @@
+export { type AwsOptions, aws } from './aws-engine.ts';
+export { documentClient } from './document-client.ts';
