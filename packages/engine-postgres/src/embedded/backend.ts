@@ -1,6 +1,7 @@
 import { PGlite, type PGliteOptions } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
-import { flushDescriptor } from './directory.ts';
+import { type DataDirectory, flushDescriptor } from './directory.ts';
+import { emptyCluster } from './empty-cluster.ts';
 
 /** Ends the thread at once. It must not throw, because PGlite swallows exceptions and carries on. */
 export type Halt = (error: unknown) => never;
@@ -12,17 +13,17 @@ interface NodeFileSystem {
   stream_ops: { fsync?: (stream: { nfd: number }) => number };
 }
 
-/** Starts PostgreSQL on the given folder, or in memory. */
-export async function startBackend(clusterPath: string | undefined, halt: Halt): Promise<PGlite> {
+/** Starts PostgreSQL in the given directory, or in memory. */
+export async function startBackend(directory: DataDirectory | undefined, halt: Halt): Promise<PGlite> {
   let complaint = '';
   const options: PGliteOptions = {
-    initDbStartParams: ['--no-sync'],
+    loadDataDir: directory === undefined || directory.isNew ? await emptyCluster() : undefined,
     onStderr: (line) => {
       complaint = /\b(?:FATAL|PANIC): .*/.exec(line)?.[0] ?? complaint;
       return false;
     },
-    ...(clusterPath !== undefined && {
-      fs: new FlushingFileSystem(clusterPath, halt),
+    ...(directory && {
+      fs: new FlushingFileSystem(directory.clusterPath, halt),
       // -F turns fsync off, and PGlite's fdatasync does nothing.
       startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'],
     }),

@@ -29,6 +29,7 @@ const LITTER = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini', 'lost+found', '
 export interface DataDirectory {
   /** PostgreSQL's own folder. */
   clusterPath: string;
+  isNew: boolean;
   /** Call once PostgreSQL has started, and before anything is stored. */
   finishCreation(): void;
 }
@@ -51,7 +52,7 @@ export function claimDirectory(path: string): DataDirectory {
   const markerPath = join(path, MARKER);
   if (!existsSync(unfinishedPath) && (existsSync(markerPath) || existsSync(clusterPath))) {
     checkFormat(path);
-    return { clusterPath, finishCreation: () => undefined };
+    return { clusterPath, isNew: false, finishCreation: () => undefined };
   }
 
   writeFileSync(unfinishedPath, '');
@@ -61,6 +62,7 @@ export function claimDirectory(path: string): DataDirectory {
   writeFileSync(markerPath, `${JSON.stringify(FORMAT)}\n`);
   return {
     clusterPath,
+    isNew: true,
     finishCreation: () => {
       for (const name of readdirSync(clusterPath, { recursive: true, encoding: 'utf8' }))
         flush(join(clusterPath, name));
