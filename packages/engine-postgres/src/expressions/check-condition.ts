@@ -7,6 +7,7 @@ import { checkPath, showPath } from './paths.ts';
 import type { Condition, Operand } from './tree.ts';
 
 const MAX_IN_OPERANDS = 100;
+const MAX_QUOTED_LENGTH = 20;
 
 const TYPE_NAMES: readonly string[] = ['B', 'NULL', 'SS', 'BOOL', 'L', 'BS', 'N', 'NS', 'S', 'M'];
 const SIZED: readonly ValueType[] = ['S', 'B', 'L', 'M', 'SS', 'NS', 'BS'];
@@ -68,8 +69,11 @@ function checkTypeName(operand: Operand): void {
   if (operand.kind !== 'value') {
     throw invalid('Incorrect operand type for operator or function; attribute_type takes its type from a value');
   }
-  if (!TYPE_NAMES.includes(operand.value.S as string)) {
-    throw invalid(`Invalid attribute type name found; valid types: {${TYPE_NAMES.join(',')}}`);
+  const type = operand.value.S as string;
+  if (!TYPE_NAMES.includes(type)) {
+    throw invalid(
+      `Invalid attribute type name found; type: ${type.slice(0, MAX_QUOTED_LENGTH)}, valid types: {${TYPE_NAMES.join(',')}}`,
+    );
   }
 }
 

@@ -36,8 +36,16 @@ export class Answerer {
       return { status: 200, json: await this.#run(operation as OperationName, parseBody(body) as Input) };
     } catch (error) {
       const reply = errorReply(error);
-      if (reply.status >= 500) this.#onError?.(error);
+      if (reply.status >= 500) this.report(error);
       return reply;
+    }
+  }
+
+  report(error: unknown): void {
+    try {
+      this.#onError?.(error);
+    } catch {
+      // A failing log must not cost the caller its reply, and there is nowhere left to report it.
     }
   }
 

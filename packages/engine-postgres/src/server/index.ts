@@ -46,7 +46,7 @@ export async function serve(engine: Engine, options: ServeOptions = {}): Promise
   });
 
   const url = await listen(server, loopbackAddress(host), port);
-  server.on('error', (error) => onError?.(error));
+  server.on('error', (error) => answerer.report(error));
   return { url, close: () => (closed ??= drain(server, answerer)) };
 }
 
