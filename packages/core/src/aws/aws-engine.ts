@@ -28,7 +28,7 @@ export function aws(options: AwsOptions = {}): Engine {
   }
   if (!('client' in options)) {
     const client = new sdk.DynamoDBClient({ cacheMiddleware: true, ...options });
-    return new AwsEngine(client, () => client.destroy());
+    return new AwsEngine(client, describeTarget(options), () => client.destroy());
   }
   // Falling back to the default client could reach another account than the one meant.
   if (typeof options.client?.middlewareStack?.clone !== 'function') {
@@ -41,10 +41,18 @@ export function aws(options: AwsOptions = {}): Engine {
       `aws({ client }) takes no other option. Give ${others.join(', ')} to the client.`,
     );
   }
-  return new AwsEngine(options.client as SdkClient, () => undefined);
+  return new AwsEngine(options.client as SdkClient, 'the DynamoDB endpoint of the given client', () => undefined);
+}
+
+/** The SDK settles its endpoint only with the first request, so this says no more than the options do. */
+function describeTarget({ endpoint, region }: sdk.DynamoDBClientConfig): string {
+  const origin = typeof endpoint === 'string' ? URL.parse(endpoint)?.origin : undefined;
+  if (origin !== undefined) return `DynamoDB at ${origin}`;
+  return typeof region === 'string' ? `DynamoDB in ${region}` : 'DynamoDB, where the AWS settings point';
 }
 
 class AwsEngine implements Engine {
+  readonly target: string;
   readonly #client: SdkClient;
   readonly #release: () => void;
   readonly #handlers = new Map<string, Handler>();
@@ -52,7 +60,8 @@ class AwsEngine implements Engine {
   #onIdle: (() => void) | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(client: SdkClient, release: () => void) {
+  constructor(client: SdkClient, target: string, release: () => void) {
+    this.target = target;
     this.#client = client;
     this.#release = release;
   }

@@ -13,7 +13,6 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { KeyweaveError } from '@keyweave/core/errors';
-import { tryLock } from 'fs-native-extensions';
 
 /** A PGlite release can change the PostgreSQL major version, and with it the disk format. */
 export const FORMAT = { format: 1, postgres: 19 };
@@ -35,7 +34,9 @@ export interface DataDirectory {
 }
 
 /** Locks the directory until this thread ends, however it ends, and makes it ready for PostgreSQL. */
-export function claimDirectory(path: string): DataDirectory {
+export async function claimDirectory(path: string): Promise<DataDirectory> {
+  // Loaded here, so that a database in memory also runs where this native module has no build.
+  const { tryLock } = await import('fs-native-extensions');
   mkdirSync(path, { recursive: true, mode: 0o700 });
   refuseForeignFiles(path);
   // The operating system owns the lock, so it cannot go stale. Node closes a worker's files when the worker ends.

@@ -23,7 +23,7 @@ function halt(error: unknown): never {
 }
 
 async function serve(): Promise<void> {
-  const directory = 'dataDir' in location ? claimDirectory(location.dataDir) : undefined;
+  const directory = 'dataDir' in location ? await claimDirectory(location.dataDir) : undefined;
   const backend = await startBackend(directory, halt);
   directory?.finishCreation();
   const upkeep = await Upkeep.start(backend);
