@@ -28,6 +28,7 @@ export function aws(options: AwsOptions = {}): Engine {
   }
   if (!('client' in options)) {
     const client = new sdk.DynamoDBClient({ cacheMiddleware: true, ...options });
+    if (options.signer === undefined) reuseSigner(client.config);
     return new AwsEngine(client, describeTarget(options), () => client.destroy());
   }
   // Falling back to the default client could reach another account than the one meant.
@@ -42,6 +43,16 @@ export function aws(options: AwsOptions = {}): Engine {
     );
   }
   return new AwsEngine(options.client as SdkClient, 'the DynamoDB endpoint of the given client', () => undefined);
+}
+
+/** The SDK builds an equal signer for each request, at a fifth of its cost. A signer asks for credentials each time. */
+function reuseSigner(config: sdk.DynamoDBClientResolvedConfig): void {
+  const build = config.signer;
+  let signer: Awaited<ReturnType<typeof build>> | undefined;
+  config.signer = async (scheme) => {
+    signer ??= await build(scheme);
+    return signer;
+  };
 }
 
 /** The SDK settles its endpoint only with the first request, so this says no more than the options do. */

@@ -136,6 +136,23 @@ describe('wire JSON', () => {
   });
 });
 
+test('each request is signed as a stock client signs it, with the credentials of the moment', async () => {
+  let accessKeyId = 'first';
+  const expiring = async () => ({ accessKeyId, secretAccessKey: 'b', expiration: new Date(Date.now() + 1000) });
+  const rotating = aws({ ...settings, credentials: expiring });
+  await rotating.send('ListTables', {});
+  accessKeyId = 'second';
+  await rotating.send('ListTables', { ExclusiveStartTableName: 'é' }).catch(() => {});
+  await rotating.close();
+
+  const { authorization, 'user-agent': _, connection: __, ...headers } = received[1].headers;
+  const signer = await new DynamoDBClient({ ...settings, credentials: expiring }).config.signer();
+  const signingDate = new Date(headers['x-amz-date'].replace(/(....)(..)(..T..)(..)/, '$1-$2-$3:$4:'));
+  const request = { method: 'POST', path: '/', query: {}, headers, body: JSON.stringify(received[1].input) };
+  expect(authorization).toMatch(/Credential=second\/\d{8}\/us-east-1\/dynamodb\//);
+  expect(authorization).toBe((await signer.sign(request, { signingDate })).headers.authorization);
+});
+
 describe('a write is never applied twice', () => {
   test.each([
     ['is dropped', dropReply],
