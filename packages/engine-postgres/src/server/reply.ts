@@ -50,12 +50,17 @@ export function errorReply(error: unknown): Reply {
 
 export function writeReply(response: ServerResponse, { status, json }: Reply): void {
   const body = Buffer.from(json);
-  response.writeHead(status, {
-    'Content-Type': 'application/x-amz-json-1.0',
-    'Content-Length': body.length,
-    'x-amzn-RequestId': randomUUID(),
-    'x-amz-crc32': crc32(body),
-  });
+  // Node takes a flat list of names and text values with the least work.
+  response.writeHead(status, [
+    'Content-Type',
+    'application/x-amz-json-1.0',
+    'Content-Length',
+    String(body.length),
+    'x-amzn-RequestId',
+    randomUUID(),
+    'x-amz-crc32',
+    String(crc32(body)),
+  ]);
   response.end(body);
 }
 
