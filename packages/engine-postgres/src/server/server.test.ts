@@ -33,7 +33,7 @@ async function post(body, headers = {}, { url = server.url, method = 'POST' } = 
 
 describe('replies', () => {
   test('carry the output, a request id of their own and a checksum', async () => {
-    const input = { text: '€😀'.repeat(50_000) };
+    const input = { text: '€😀"[{'.repeat(50_000), many: new Array(2000).fill({ L: [] }) };
     const [first, second] = await Promise.all([post(JSON.stringify(input)), post('{}')]);
     expect(first.json).toEqual({ operation: 'GetItem', input });
     expect(first.headers).toMatchObject({
@@ -106,6 +106,11 @@ describe('requests that never reach the engine', () => {
     const { status, json } = await post(body, headers);
     expect([status, json.__type]).toEqual([400, `com.amazon.coral.service#${name}`]);
     expect(json.message).not.toContain('secret');
+  });
+
+  test('JSON nested far deeper than any item', async () => {
+    const { json } = await post(`{"a\\\\":${'['.repeat(MB)}${']'.repeat(MB)}}`);
+    expect(json.message).toMatch('Nesting Levels');
   });
 
   test('a method other than POST', async () => {
