@@ -20,6 +20,23 @@ export interface ProvisionedThroughput {
   WriteCapacityUnits: number;
 }
 
+export interface ThroughputDescription extends ProvisionedThroughput {
+  NumberOfDecreasesToday?: number;
+}
+
+/** Caps on an on-demand table or index. -1 means none. */
+export interface OnDemandThroughput {
+  MaxReadRequestUnits?: number;
+  MaxWriteRequestUnits?: number;
+}
+
+export interface Tag {
+  Key: string;
+  Value: string;
+}
+
+export type TableClass = 'STANDARD' | 'STANDARD_INFREQUENT_ACCESS';
+
 export type BillingMode = 'PROVISIONED' | 'PAY_PER_REQUEST';
 
 export interface SecondaryIndex {
@@ -27,11 +44,14 @@ export interface SecondaryIndex {
   KeySchema: KeySchemaElement[];
   Projection: Projection;
   ProvisionedThroughput?: ProvisionedThroughput;
+  OnDemandThroughput?: OnDemandThroughput;
 }
 
 export interface SecondaryIndexDescription extends SecondaryIndex {
   IndexStatus?: 'CREATING' | 'UPDATING' | 'DELETING' | 'ACTIVE';
   Backfilling?: boolean;
+  IndexArn?: string;
+  ProvisionedThroughput?: ThroughputDescription;
 }
 
 export interface CreateTableInput {
@@ -42,6 +62,12 @@ export interface CreateTableInput {
   LocalSecondaryIndexes?: SecondaryIndex[];
   BillingMode?: BillingMode;
   ProvisionedThroughput?: ProvisionedThroughput;
+  OnDemandThroughput?: OnDemandThroughput;
+  TableClass?: TableClass;
+  DeletionProtectionEnabled?: boolean;
+  Tags?: Tag[];
+  StreamSpecification?: { StreamEnabled: boolean; StreamViewType?: string };
+  SSESpecification?: { Enabled?: boolean };
 }
 
 export interface TableDescription {
@@ -52,13 +78,25 @@ export interface TableDescription {
   GlobalSecondaryIndexes?: SecondaryIndexDescription[];
   LocalSecondaryIndexes?: SecondaryIndexDescription[];
   BillingModeSummary?: { BillingMode: BillingMode };
-  ProvisionedThroughput?: ProvisionedThroughput;
+  ProvisionedThroughput?: ThroughputDescription;
+  OnDemandThroughput?: OnDemandThroughput;
+  TableClassSummary?: { TableClass: TableClass };
+  DeletionProtectionEnabled?: boolean;
+  TableArn?: string;
+  TableId?: string;
+  /** Epoch seconds. */
+  CreationDateTime?: number;
+}
+
+export interface IndexUpdate {
+  Create?: SecondaryIndex;
+  Delete?: { IndexName: string };
 }
 
 export interface UpdateTableInput {
   TableName: string;
   AttributeDefinitions?: AttributeDefinition[];
-  GlobalSecondaryIndexUpdates?: { Create?: SecondaryIndex; Delete?: { IndexName: string } }[];
+  GlobalSecondaryIndexUpdates?: IndexUpdate[];
 }
 
 export interface TableOperations {

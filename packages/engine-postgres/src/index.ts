@@ -1,0 +1,21 @@
+import { createEngine, type PostgresEngine } from './engine.ts';
+import { locate, type PostgresOptions } from './location.ts';
+import { Database } from './storage/database.ts';
+
+export type { PostgresEngine } from './engine.ts';
+export type { PostgresOptions, PostgresPool } from './location.ts';
+export { type RunningServer, type ServeOptions, serve } from './server/index.ts';
+
+/**
+ * An engine that keeps DynamoDB tables in PostgreSQL. It connects on first use, and while idle never keeps a script
+ * from exiting.
+ *
+ * @example
+ * postgres(); // embedded, in .keyweave/ at the project's root
+ * postgres({ memory: true }); // embedded, for tests
+ * postgres({ url: process.env.DATABASE_URL }); // a server; throws if the variable is unset
+ */
+export function postgres(options: PostgresOptions = {}): PostgresEngine {
+  const { connect, target } = locate(options);
+  return createEngine(new Database(connect), target);
+}

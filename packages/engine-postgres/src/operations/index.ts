@@ -1,0 +1,22 @@
+import { getOwn } from '@keyweave/core/engine/attribute-value';
+import type { OperationName } from '@keyweave/core/engine/engine';
+import { ServiceError } from '@keyweave/core/engine/service-error';
+import { itemOperations } from './items/index.ts';
+import type { Operation, OperationGroup } from './operation.ts';
+import { pageOperations } from './pages/index.ts';
+import { tableOperations } from './tables/index.ts';
+
+const OPERATIONS: OperationGroup = {
+  ...tableOperations,
+  ...itemOperations,
+  ...pageOperations,
+};
+
+export function findOperation<Name extends OperationName>(name: Name): Operation<Name> {
+  const operation = getOwn<unknown>(OPERATIONS, name);
+  if (operation !== undefined) return operation as Operation<Name>;
+  throw new ServiceError(
+    'UnknownOperationException',
+    `Keyweave's PostgreSQL engine does not support the operation ${String(name).slice(0, 100)}`,
+  );
+}

@@ -1,0 +1,37 @@
+import { conditionPaths } from '../../expressions/index.ts';
+import { Constraints, tableNameOf } from '../../validation/constraints.ts';
+import { invalid } from '../../validation/invalid.ts';
+import type { Handler } from '../operation.ts';
+import { expressionsOf } from '../request-expressions.ts';
+import { keyRange, resumeKeyRange } from './key-range.ts';
+import { checkPageMembers, planPage } from './page-plan.ts';
+import { readPage } from './read-page.ts';
+
+export const query: Handler<'Query'> = (context, input) => {
+  const name = tableNameOf(input.TableName);
+  const check = new Constraints();
+  checkPageMembers(check, input);
+  check.optional(input.ScanIndexForward, 'scanIndexForward', 'boolean');
+  if (check.optional(input.Limit, 'Limit', 'integer') && input.Limit < 1) {
+    check.violate('Value', 'Limit', 'have value greater than or equal to 1');
+  }
+  check.finish();
+  const expressions = expressionsOf(input, ['KeyConditionExpression', 'FilterExpression', 'ProjectionExpression']);
+  const { keyCondition, filter } = expressions;
+  if (keyCondition === undefined) {
+    throw invalid('Either the KeyConditions or KeyConditionExpression parameter must be specified in the request.');
+  }
+  return context.catalog.withTable(name, (table) => {
+    const plan = planPage(table, input, expressions);
+    const { key } = plan.index ?? table;
+    const range = keyRange(key, keyCondition, input.ScanIndexForward === false ? 'descending' : 'ascending');
+    for (const [attribute] of filter ? conditionPaths(filter) : []) {
+      if (key.attributes.some((each) => each.name === attribute)) {
+        throw invalid(
+          `Filter Expression can only contain non-primary key attributes: Primary key attribute: ${attribute}`,
+        );
+      }
+    }
+    return readPage(context, plan, plan.start ? resumeKeyRange(range, plan.start) : range);
+  });
+};

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { ServiceError } from '@keyweave/core/engine/service-error';
+import type { CreateTableInput, SecondaryIndex } from '@keyweave/core/engine/table-operations';
+import { checkDefinition, type DraftDefinition } from '../../tables/definition-rules.ts';
+import { describe } from '../../tables/description.ts';
+import {
+  MAX_KEY_ELEMENTS,
+  readAttributeDefinitions,
+  readIndex,
+  readKeySchema,
+  readList,
+  readOnDemandThroughput,
+  readTags,
+  readThroughput,
+} from '../../tables/table-members.ts';
+import { Constraints, tableNameOf } from '../../validation/constraints.ts';
+import { invalid, invalidParameter } from '../../validation/invalid.ts';
+import { refuseUnsupported } from '../../validation/request-members.ts';
+import type { Handler } from '../operation.ts';
+
+export const createTable: Handler<'CreateTable'> = async ({ tableStore }, input) => {
+  if (input.TableName == null)
+    throw invalid("The parameter 'TableName' is required but was not present in the request");
+  const name = tableNameOf(input.TableName);
+  const draft = draftDefinition(input);
+  const [id, ...keyspaces] = await tableStore.newKeyspaces(1 + draft.indexes.length);
+  const indexes = draft.indexes.map((index, position) => ({ ...index, keyspace: keyspaces[position] as number }));
+  const definition = { ...draft, indexes };
+  if (!(await tableStore.create(name, id as number, JSON.stringify(definition)))) {
+    throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
+  }
+  return { TableDescription: describe(name, definition) };
+};
+
+export function draftDefinition(input: CreateTableInput): DraftDefinition {
+  const check = new Constraints();
+  check.required(input.AttributeDefinitions, 'attributeDefinitions', 'list');
+  check.oneOf(input.BillingMode, 'billingMode', ['PROVISIONED', 'PAY_PER_REQUEST']);
+  check.oneOf(input.TableClass, 'tableClass', ['STANDARD', 'STANDARD_INFREQUENT_ACCESS']);
+  check.optional(input.DeletionProtectionEnabled, 'deletionProtectionEnabled', 'boolean');
+  const draft: DraftDefinition = {
+    TableId: randomUUID(),
+    CreationDateTime: Date.now() / 1000,
+    AttributeDefinitions: readAttributeDefinitions(check, input.AttributeDefinitions),
+    KeySchema: readKeySchema(check, input.KeySchema, 'keySchema', MAX_KEY_ELEMENTS.table),
+    BillingMode: input.BillingMode ?? 'PROVISIONED',
+    ProvisionedThroughput: readThroughput(check, input.ProvisionedThroughput, 'provisionedThroughput'),
+    OnDemandThroughput: readOnDemandThroughput(check, input.OnDemandThroughput, 'onDemandThroughput'),
+    TableClass: input.TableClass ?? undefined,
+    DeletionProtectionEnabled: input.DeletionProtectionEnabled ?? false,
+    Tags: readTags(check, input.Tags),
+    indexes: [
+      ...readIndexes(check, input.LocalSecondaryIndexes, 'local'),
+      ...readIndexes(check, input.GlobalSecondaryIndexes, 'global'),
+    ],
+  };
+  check.finish();
+  for (const member of ['LocalSecondaryIndexes', 'GlobalSecondaryIndexes'] as const) {
+    if (input[member]?.length === 0) throw invalidParameter(`List of ${member} is empty`);
+  }
+  checkDefinition(draft);
+  if (input.StreamSpecification?.StreamEnabled) refuseUnsupported(input, ['StreamSpecification']);
+  if (input.SSESpecification?.Enabled) refuseUnsupported(input, ['SSESpecification']);
+  refuseUnsupported(input, ['ResourcePolicy', 'WarmThroughput', 'VectorIndexes', 'GlobalTableSourceArn']);
+  return draft;
+}
+
+function readIndexes(
+  check: Constraints,
+  list: SecondaryIndex[] | undefined,
+  kind: 'local' | 'global',
+): DraftDefinition['indexes'] {
+  const indexes = readList(check, list, `${kind}SecondaryIndexes`, (index, path) =>
+    readIndex(check, index, path, kind),
+  );
+  return indexes.map((index) => ({ ...index, local: kind === 'local' }));
+}

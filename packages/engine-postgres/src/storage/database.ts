@@ -1,0 +1,142 @@
+import { KeyweaveError } from '@keyweave/core/errors';
+import type pg from 'pg';
+import type { Connections } from './connections.ts';
+import { commitInDoubt, sqlState, storageFailure } from './failures.ts';
+import { migrate } from './migrate.ts';
+import { type Call, type CallResult, type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
+
+// Under a stricter level, a read that follows a lock would miss what the lock's last holder committed.
+const BEGIN: Call = [statement('begin isolation level read committed, read write')];
+const GUARD: Call = [statement('select keyweave.guard_transaction()')];
+const COMMIT: Call = [statement('commit')];
+
+/** After a restart of the server, every idle connection of a pool may turn out to be dead. */
+const MAX_LOST_CONNECTIONS = 12;
+
+export interface Decision<Result> {
+  readonly writes: readonly Call[];
+  readonly result: Result;
+}
+
+/** Sends calls. It rejects with the driver's error, and `work` must let that through. */
+type Send = (calls: readonly Call[]) => Promise<CallResult[]>;
+
+/** The database, opened and migrated on first use. Every driver error leaves here as a `KeyweaveError`. */
+export class Database {
+  readonly #connect: () => Promise<Connections>;
+  #opening: Promise<Connections> | undefined;
+
+  constructor(connect: () => Promise<Connections>) {
+    this.#connect = connect;
+  }
+
+  /** One round trip of calls that are safe to repeat. */
+  run(calls: readonly Call[]): Promise<CallResult[]> {
+    return this.#withConnection(
+      (send) => send(calls),
+      () => false,
+    );
+  }
+
+  async rows(...call: Call): Promise<Columns[]> {
+    return rowsAt(await this.run([call]), 0);
+  }
+
+  /**
+   * A transaction in two round trips: `reads`, then the writes that `decide` chooses and the commit.
+   * It starts again if the connection is lost before the writes are sent, and never afterwards.
+   */
+  transact<Result>(reads: readonly Call[], decide: (results: CallResult[]) => Decision<Result>): Promise<Result> {
+    let committing = false;
+    return this.#withConnection(
+      async (send, shared) => {
+        const opening = shared ? [BEGIN, GUARD] : [BEGIN];
+        const { writes, result } = decide((await send([...opening, ...reads])).slice(opening.length));
+        committing = writes.length > 0;
+        const results = await send([...writes, COMMIT]);
+        if (results.at(-1)?.tag !== 'COMMIT') throw new KeyweaveError('EngineError', 'PostgreSQL did not commit.');
+        return result;
+      },
+      () => committing,
+    );
+  }
+
+  async close(): Promise<void> {
+    const connections = await this.#opening?.catch(() => undefined);
+    await connections?.close();
+  }
+
+  async #withConnection<Result>(
+    work: (send: Send, shared: boolean) => Promise<Result>,
+    committing: () => boolean,
+  ): Promise<Result> {
+    this.#opening ??= this.#open();
+    const { pool, shared } = await this.#opening;
+    for (let lost = 0; ; lost++) {
+      const client = await checkOut(pool);
+      let fromDriver = false;
+      let usable = true;
+      try {
+        return await work(
+          (calls) =>
+            roundTrip(client, calls).catch((error: unknown) => {
+              fromDriver = true;
+              throw error;
+            }),
+          shared,
+        );
+      } catch (error) {
+        // A session that answers after refusing a statement has rolled back. Any other may have committed.
+        usable = (!fromDriver || sqlState(error) !== undefined) && (await rollBack(client));
+        if (!fromDriver) throw error;
+        if (!usable && committing()) throw commitInDoubt(error);
+        if (usable || lost === MAX_LOST_CONNECTIONS) throw storageFailure(error);
+      } finally {
+        checkIn(client, usable);
+      }
+    }
+  }
+
+  async #open(): Promise<Connections> {
+    let connections: Connections | undefined;
+    try {
+      connections = await this.#connect();
+      const client = await checkOut(connections.pool);
+      await migrate(client).then(
+        () => checkIn(client, true),
+        (error: unknown) => {
+          checkIn(client, false);
+          throw storageFailure(error);
+        },
+      );
+      return connections;
+    } catch (error) {
+      await connections?.close();
+      this.#opening = undefined;
+      throw error;
+    }
+  }
+}
+
+// A connection that fails while checked out also fails its query; unheard, the event would end the process.
+function ignoreError(): void {}
+
+async function checkOut(pool: pg.Pool): Promise<pg.PoolClient> {
+  try {
+    return (await pool.connect()).on('error', ignoreError);
+  } catch (error) {
+    throw storageFailure(error);
+  }
+}
+
+function checkIn(client: pg.PoolClient, usable: boolean): void {
+  client.release(!usable);
+  client.off('error', ignoreError);
+}
+
+function rollBack(client: pg.PoolClient): Promise<boolean> {
+  return client.query('rollback').then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,36 @@
+import { KeyweaveError } from '@keyweave/core/errors';
+
+/** PostgreSQL's five-character code, if this is an error that the server sent. */
+export function sqlState(error: unknown): string | undefined {
+  const { severity, code } = error as { severity?: string; code?: string };
+  return severity === undefined ? undefined : code;
+}
+
+/** Connection faults, rolled-back transactions, exhausted resources, lock timeouts, shutdowns, a standby. */
+const PASSING = /^(08|40|53|55P03|57|25006|25P03)/;
+const DENIED = /^(28|42501)/;
+
+// The driver's error is never kept as the cause: its members can hold the URL with its password, or a row's values.
+function reasonOf(error: unknown): string {
+  const { message, code } = error as { message?: string; code?: string };
+  return message || code || 'no reason given';
+}
+
+/** A failure that is known to have changed nothing. */
+export function storageFailure(error: unknown): KeyweaveError {
+  if (error instanceof KeyweaveError) return error;
+  const state = sqlState(error);
+  if (state === undefined) return new KeyweaveError('Unavailable', `Cannot reach PostgreSQL: ${reasonOf(error)}`);
+  const message = `PostgreSQL refused the request: ${reasonOf(error)} (SQLSTATE ${state})`;
+  if (PASSING.test(state)) return new KeyweaveError('Unavailable', message);
+  if (DENIED.test(state)) return new KeyweaveError('AccessDenied', message);
+  return new KeyweaveError(state === '3D000' ? 'InvalidConfig' : 'EngineError', message);
+}
+
+export function commitInDoubt(error: unknown): KeyweaveError {
+  return new KeyweaveError(
+    'OutcomeUnknown',
+    `The connection to PostgreSQL failed during a commit (${reasonOf(error)}). ` +
+      'The write may or may not have been applied: read before repeating it.',
+  );
+}

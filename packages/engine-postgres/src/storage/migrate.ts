@@ -1,0 +1,50 @@
+import { KeyweaveError } from '@keyweave/core/errors';
+import type pg from 'pg';
+import { initialSchema } from './migrations/001-initial-schema.ts';
+import { type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
+
+/** In order. A database's format version is the number of these that it has had. */
+const MIGRATIONS = [initialSchema];
+
+const OLDEST_SERVER = 15;
+const MIGRATION_LOCK = '1263992832, 0';
+
+// These read the catalog's tables, since `to_regclass` can answer from a cache that a lock wait has outdated.
+const INSPECT = statement(`
+  select current_setting('server_version_num')::int / 10000, current_setting('server_encoding'),
+    exists (select from pg_namespace where nspname = 'keyweave'),
+    exists (select from pg_tables where schemaname = 'keyweave' and tablename = 'migrations')`);
+const FORMAT_VERSION = statement('select coalesce(max(version), 0) from keyweave.migrations');
+
+async function inspect(client: pg.ClientBase): Promise<{ hasSchema: boolean; format: number }> {
+  const [server, encoding, hasSchema, hasMigrations] = rowsAt(await roundTrip(client, [[INSPECT]]), 0)[0] as Columns;
+  if (Number(server) < OLDEST_SERVER) {
+    throw incompatible(`Keyweave needs PostgreSQL ${OLDEST_SERVER} or newer, and this server is version ${server}.`);
+  }
+  if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII') {
+    throw incompatible(`This database's encoding, ${encoding}, cannot hold all text. Create one with ENCODING 'UTF8'.`);
+  }
+  const format = hasMigrations === 't' ? Number(rowsAt(await roundTrip(client, [[FORMAT_VERSION]]), 0)[0]?.[0]) : 0;
+  if (format > MIGRATIONS.length) {
+    throw incompatible(
+      `This database has format version ${format}, and this Keyweave reads up to ${MIGRATIONS.length}. Upgrade Keyweave.`,
+    );
+  }
+  return { hasSchema: hasSchema === 't', format };
+}
+
+function incompatible(message: string): KeyweaveError {
+  return new KeyweaveError('IncompatibleDatabase', message);
+}
+
+/** Brings the schema up to date. Processes that race take turns; one that finds it current needs no right to create. */
+export async function migrate(client: pg.ClientBase): Promise<void> {
+  if ((await inspect(client)).format === MIGRATIONS.length) return;
+  await client.query(`begin isolation level read committed; select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+  const { hasSchema, format } = await inspect(client);
+  if (!hasSchema) await client.query('create schema keyweave');
+  for (const [position, sql] of MIGRATIONS.entries()) {
+    if (position >= format) await client.query(`${sql}; insert into keyweave.migrations values (${position + 1})`);
+  }
+  await client.query('commit');
+}

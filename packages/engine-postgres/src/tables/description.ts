@@ -1,0 +1,56 @@
+import type {
+  ProvisionedThroughput,
+  SecondaryIndexDescription,
+  TableDescription,
+  ThroughputDescription,
+} from '@keyweave/core/engine/table-operations';
+import type { IndexDefinition, TableDefinition } from './definition.ts';
+
+/** A database is in no Region and no account, but clients expect an ARN to have both. */
+export function tableArn(name: string): string {
+  return `arn:aws:dynamodb:local:000000000000:table/${name}`;
+}
+
+export function describe(
+  name: string,
+  definition: TableDefinition,
+  status: TableDescription['TableStatus'] = 'ACTIVE',
+): TableDescription {
+  const indexes = (local: boolean): SecondaryIndexDescription[] | undefined => {
+    const ofKind = definition.indexes.filter((index) => index.local === local);
+    return ofKind.length > 0 ? ofKind.map((index) => describeIndex(name, index)) : undefined;
+  };
+  return {
+    TableName: name,
+    TableStatus: status,
+    TableArn: tableArn(name),
+    TableId: definition.TableId,
+    CreationDateTime: definition.CreationDateTime,
+    KeySchema: definition.KeySchema,
+    AttributeDefinitions: definition.AttributeDefinitions,
+    BillingModeSummary: { BillingMode: definition.BillingMode },
+    ProvisionedThroughput: describeThroughput(definition.ProvisionedThroughput),
+    OnDemandThroughput: definition.OnDemandThroughput,
+    TableClassSummary: definition.TableClass && { TableClass: definition.TableClass },
+    DeletionProtectionEnabled: definition.DeletionProtectionEnabled,
+    GlobalSecondaryIndexes: indexes(false),
+    LocalSecondaryIndexes: indexes(true),
+  };
+}
+
+function describeIndex(tableName: string, index: IndexDefinition): SecondaryIndexDescription {
+  const { IndexName, KeySchema, Projection } = index;
+  const description = { IndexName, KeySchema, Projection, IndexArn: `${tableArn(tableName)}/index/${IndexName}` };
+  if (index.local) return description;
+  return {
+    ...description,
+    IndexStatus: index.backfilling ? 'CREATING' : 'ACTIVE',
+    Backfilling: index.backfilling,
+    ProvisionedThroughput: describeThroughput(index.ProvisionedThroughput),
+    OnDemandThroughput: index.OnDemandThroughput,
+  };
+}
+
+function describeThroughput(throughput: ProvisionedThroughput | undefined): ThroughputDescription {
+  return { ReadCapacityUnits: 0, WriteCapacityUnits: 0, ...throughput, NumberOfDecreasesToday: 0 };
+}
