@@ -25,6 +25,8 @@ function bundle(format: 'esm' | 'cjs', extension: string, input: Record<string, 
   return {
     input,
     platform: 'node',
+    // An import that cannot be resolved is only a warning by default, and would ship.
+    onLog: (level, log, handle) => handle(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
     external: (id) => !isAbsolute(id) && !/^(\.|@keyweave\/)/.test(id),
     output: {
       dir: 'dist',

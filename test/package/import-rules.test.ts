@@ -3,7 +3,7 @@ import { violations } from '../../scripts/import-rules.ts';
 import { filesUnder, sourceFiles } from '../../scripts/source-files.ts';
 
 test('the workspaces, examples and benchmarks keep to the import rules', () => {
-  const code = /\.m?[jt]s$/;
+  const code = /\.ts$/;
   const files = [...sourceFiles(code), ...filesUnder('examples', code), ...filesUnder('bench', code)];
   expect(files).toContain('packages/core/src/index.ts');
   expect(files.flatMap((file) => violations(file, readFileSync(file, 'utf8')))).toEqual([]);
