@@ -125,6 +125,15 @@ describeOnServer('tables', () => {
     expect(await seen.all('Scan', { IndexName: 'gsi' })).toHaveLength(4000);
   });
 
+  test('deleting a table ends its backfills', async () => {
+    const table = await createTable(db.engine, { pk: 'N' });
+    await times(3000, (n) => table.put({ pk: N(n), n: N(1) }));
+    for (let n = 0; n < 20; n++) await table.addIndex(index(`gsi${n}`, ['n']), { n: 'N' });
+    await table.send('DeleteTable');
+    expect(await sql(db.url, "select from keyweave.jobs where kind = 'backfill'")).toEqual([]);
+    await until(async () => (await sql(db.url, 'select from keyweave.jobs')).length === 0);
+  });
+
   test('older items that do not fit a new index are left out, and stay writable', async () => {
     const table = await createTable(db.engine, { pk: 'N' });
     await Promise.all([table.put({ pk: N(1), g: S('fits') }), table.put({ pk: N(2), g: N(5) })]);

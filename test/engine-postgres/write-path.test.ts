@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { postgres } from 'keyweave/postgres';
+import pg from 'pg';
 import { describeOnServer } from '../support/postgres-server.ts';
-import { createTable, index, N, on, S, sized, sql, times, useDatabase } from './fixtures.ts';
+import { createTable, index, N, on, S, sized, sql, times, until, useDatabase } from './fixtures.ts';
+
+const WAITING = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
 
 /** Passes bytes to the test's server. `cutAfter` ends the connection once a message with that text has gone through. */
 async function startRelay(serverUrl) {
@@ -128,6 +131,24 @@ describeOnServer('the write path', () => {
       'select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()',
     );
     expect((await table.add(key)).Attributes.n).toEqual(N(2));
+  });
+
+  test('a table change waits for the batch in flight, and later writes use the new definition', async () => {
+    const table = await createTable(db.engine);
+    await table.add(key);
+    const blocker = await new pg.Client(db.url).connect();
+    await blocker.query('begin; lock keyweave.items in share mode');
+    const waiters = (count) => until(async () => (await sql(db.url, WAITING)).length === count);
+    const inFlight = table.add(key);
+    await waiters(1);
+    const change = on(db.other, table.name).addIndex(index('gsi', ['n']), { n: 'N' });
+    await waiters(2);
+    const later = table.add({ pk: S('b') });
+    await waiters(3);
+    await blocker.end();
+    await Promise.all([inFlight, change, later]);
+    await table.indexesActive();
+    expect((await table.all('Scan', { IndexName: 'gsi' })).map((item) => item.n.N).sort()).toEqual(['1', '2']);
   });
 
   test('an abort rejects a read with its reason, and a write with OutcomeUnknown', async () => {

@@ -16,7 +16,7 @@ const LAST_PARTITION = '\xff'.repeat(16);
 export async function backfillSome(context: Context, job: Job): Promise<void> {
   const table = await context.catalog.find(job.tableName);
   const index = table?.indexes.find(({ keyspace }) => keyspace === job.keyspace);
-  // A dropped index has a purge job, which removes this one too.
+  // The job has been finished by another process, or ended by dropping the index.
   if (table === undefined || !index?.backfilling) return;
   const range = { direction: 'across', from: job.position, lastPartition: LAST_PARTITION } as const;
   const page = await context.reader.range({ tables: [table], keyspace: table.id, range, ...PAGE });

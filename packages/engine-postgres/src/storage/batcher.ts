@@ -1,3 +1,4 @@
+import { nextTick } from 'node:process';
 import { setImmediate } from 'node:timers';
 
 export interface Pending<Request, Result> {
@@ -9,6 +10,8 @@ export interface Pending<Request, Result> {
 export interface BatchPolicy<Request, Result> {
   /** How many batches may be under way at once. */
   readonly lanes: number;
+  /** This many requests start without waiting for the turn to end, so that PostgreSQL works while more are parsed. */
+  readonly enough?: number;
   /** Removes the next batch from the queue. It may be empty only while another batch is under way. */
   take(queue: Pending<Request, Result>[]): Pending<Request, Result>[];
   /** Settles every request of the batch. If it rejects, so do those that it has not settled. */
@@ -28,7 +31,9 @@ export class Batcher<Request, Result> {
 
   submit(request: Request): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ request, resolve, reject });
+      const waiting = this.#queue.push({ request, resolve, reject });
+      // Requests made by one callback still stay together.
+      if (waiting === this.#policy.enough) nextTick(() => this.#start());
       this.#schedule();
     });
   }
@@ -38,12 +43,16 @@ export class Batcher<Request, Result> {
     this.#scheduled = true;
     setImmediate(() => {
       this.#scheduled = false;
-      while (this.#running < this.#policy.lanes) {
-        const batch = this.#policy.take(this.#queue);
-        if (batch.length === 0) return;
-        void this.#run(batch);
-      }
+      this.#start();
     });
+  }
+
+  #start(): void {
+    while (this.#running < this.#policy.lanes) {
+      const batch = this.#policy.take(this.#queue);
+      if (batch.length === 0) return;
+      void this.#run(batch);
+    }
   }
 
   async #run(batch: Pending<Request, Result>[]): Promise<void> {

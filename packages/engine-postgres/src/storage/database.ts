@@ -12,6 +12,8 @@ const COMMIT: Call = [statement('commit')];
 
 /** After a restart of the server, every idle connection of a pool may turn out to be dead. */
 const MAX_LOST_CONNECTIONS = 12;
+/** A dead connection fails at once. A request that has waited this long met a timeout, which it would meet again. */
+const RECONNECT_MILLISECONDS = 5000;
 
 export interface Decision<Result> {
   readonly writes: readonly Call[];
@@ -72,6 +74,7 @@ export class Database {
   ): Promise<Result> {
     this.#opening ??= this.#open();
     const { pool, shared } = await this.#opening;
+    const giveUpAt = performance.now() + RECONNECT_MILLISECONDS;
     for (let lost = 0; ; lost++) {
       const client = await checkOut(pool);
       let fromDriver = false;
@@ -90,7 +93,7 @@ export class Database {
         usable = (!fromDriver || sqlState(error) !== undefined) && (await rollBack(client));
         if (!fromDriver) throw error;
         if (!usable && committing()) throw commitInDoubt(error);
-        if (usable || lost === MAX_LOST_CONNECTIONS) throw storageFailure(error);
+        if (usable || lost === MAX_LOST_CONNECTIONS || performance.now() > giveUpAt) throw storageFailure(error);
       } finally {
         checkIn(client, usable);
       }

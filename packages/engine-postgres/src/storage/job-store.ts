@@ -3,7 +3,10 @@ import { binary } from './parameters.ts';
 import { type Call, statement } from './round-trip.ts';
 import type { RowPosition } from './rows.ts';
 
-const ADD = statement('insert into keyweave.jobs (keyspace, kind, table_name) values ($1, $2, $3)');
+// A purge ends all other work on its keyspace.
+const ADD = statement(`
+  with ended as (delete from keyweave.jobs where keyspace = $1 and $2 = 'purge')
+  insert into keyweave.jobs (keyspace, kind, table_name) values ($1, $2, $3)`);
 const FINISH = statement('delete from keyweave.jobs where keyspace = $1 and kind = $2');
 const LIST = statement(`
   select keyspace, kind, table_name, encode(uuid_send(partition), 'hex'), encode(sort, 'hex')
@@ -55,7 +58,7 @@ export class JobStore {
     await this.#database.rows(ADVANCE, `${job.keyspace}`, job.kind, binary(partition), binary(sort));
   }
 
-  /** Deletes the keyspace's next rows, and with the last of them its jobs. */
+  /** Deletes the keyspace's next rows, and with the last of them its job. */
   async purgeSome(keyspace: number): Promise<void> {
     await this.#database.rows(PURGE, `${keyspace}`);
   }

@@ -53,11 +53,13 @@ export class Reader {
   readonly #database: Database;
   readonly #points = new Batcher<PointRead, (Row | undefined)[]>({
     lanes: 2,
+    enough: 12,
     take: takePoints,
     run: (batch) => this.#readPoints(batch),
   });
   readonly #ranges = new Batcher<RangeRead, Page>({
     lanes: 4,
+    enough: RANGES_PER_BATCH,
     take: (queue) => queue.splice(0, RANGES_PER_BATCH),
     run: (batch) => this.#readRanges(batch),
   });

@@ -5,7 +5,7 @@ import { rowId } from './rows.ts';
 import { commitBatch, type PendingWrite, type WriteEntry } from './write-batch.ts';
 
 // PostgreSQL's lock table is shared by every process, and by default holds some thousands.
-const LANES = 2;
+const LANES = 3;
 const MAX_LOCKS = 256;
 const MAX_ENTRIES = 1024;
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -17,6 +17,7 @@ export class Writer {
   readonly #busy = new Set<string>();
   readonly #batcher = new Batcher<PendingWrite['request'], unknown>({
     lanes: LANES,
+    enough: 12,
     take: (queue) => this.#take(queue),
     run: (batch) => this.#commit(batch).finally(() => this.#release(batch)),
   });

@@ -3,11 +3,10 @@ const BY_PRIMARY_KEY = `
   set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan`;
 
 const takeUntilFull = (query: string): string => `
-    for entry in ${query} loop
-      items[taken + 1] := entry.item;
-      taken := taken + 1;
-      bytes := bytes + entry.size;
-      exit when taken >= max_rows or bytes >= max_bytes;
+    for row_size, row_text in ${query} limit max_rows loop
+      items := array_append(items, row_text);
+      bytes := bytes + row_size;
+      exit when bytes >= max_bytes;
     end loop;`;
 
 export const initialSchema = `
@@ -104,10 +103,10 @@ create function keyweave.read_range(
   max_rows integer, max_bytes integer, out taken integer, out bytes integer, out page text
 ) language plpgsql stable ${BY_PRIMARY_KEY} set enable_sort = off as $$
 declare
-  entry record;
+  row_size integer;
+  row_text text;
   items text[] := '{}';
 begin
-  taken := 0;
   bytes := 0;
   if direction = 'ascending' then ${takeUntilFull(`
       select size, item from keyweave.items
@@ -120,6 +119,7 @@ begin
       where keyspace = space and (partition, sort) >= (first_partition, low) and partition <= last_partition
       order by partition, sort`)}
   end if;
+  taken := cardinality(items);
   page := array_to_string(items, e',\\n');
 end $$;
 
