@@ -1,0 +1,42 @@
+// npm run bench -- [--write] [part...]
+import { readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem, type } from 'node:os';
+import { parseArgs } from 'node:util';
+import { DUMMY_AWS_ACCOUNT } from '../test/support/dummy-aws.ts';
+
+/** A part measures, checks the answers and returns Markdown. Each has a pair of markers in the page. */
+const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
+  ['client', () => import('./client/part.ts')],
+  ['http', () => import('./http/part.ts')],
+]);
+const PAGE = new URL('../docs/benchmarks.md', import.meta.url);
+
+const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
+const chosen = (positionals.length > 0 ? positionals : [...PARTS.keys()]).map((name) => {
+  const load = PARTS.get(name);
+  if (load === undefined) throw new Error(`There is no part "${name}". Choose from: ${[...PARTS.keys()].join(', ')}.`);
+  return { name, load };
+});
+Object.assign(process.env, DUMMY_AWS_ACCOUNT, { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' });
+
+for (const { name, load } of chosen) {
+  console.log(`Measuring ${name}...`);
+  const report = `${await (await load()).run()}\n\n${machine()}`;
+  console.log(`\n${report}\n`);
+  if (values.write) writeSection(name, report);
+}
+
+function machine(): string {
+  const memory = Math.round(totalmem() / 2 ** 30);
+  return `Measured on ${availableParallelism()} cores of ${cpus()[0]?.model}, ${memory} GB, ${type()}, Node ${process.versions.node}.`;
+}
+
+function writeSection(name: string, report: string): void {
+  const page = readFileSync(PAGE, 'utf8');
+  const section = new RegExp(`(?<=<!-- ${name} -->\\n).*?(?=<!-- /${name} -->)`, 's');
+  if (!section.test(page)) throw new Error(`docs/benchmarks.md lacks <!-- ${name} --> and <!-- /${name} -->.`);
+  writeFileSync(
+    PAGE,
+    page.replace(section, () => `${report}\n`),
+  );
+}

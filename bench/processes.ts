@@ -1,0 +1,41 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+export interface Server {
+  url: string;
+  stop(): Promise<void>;
+}
+
+export function pathFromRoot(path: string): string {
+  return fileURLToPath(new URL(`../${path}`, import.meta.url));
+}
+
+export async function stopProcess(child: ChildProcess): Promise<void> {
+  if (child.kill()) await once(child, 'exit');
+}
+
+/** Runs Node with these arguments, and waits for it to print the loopback address that it listens on. */
+export async function startServer(args: string[], env: Record<string, string> = {}): Promise<Server> {
+  const child = spawn(process.execPath, args, {
+    cwd: pathFromRoot(''),
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  process.once('exit', () => child.kill());
+  for await (const line of createInterface(child.stdout)) {
+    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0];
+    if (url !== undefined) return { url, stop: () => stopProcess(child) };
+  }
+  throw new Error(`${args[0]} ended before it listened.`);
+}
+
+/** dynalite in a process of its own: on disk at `path`, or in memory. */
+export function startDynalite(path?: string): Promise<Server> {
+  // Its own command cannot be told to pick a free port.
+  const script = `
+    const server = require('dynalite')(${JSON.stringify({ path, createTableMs: 0 })});
+    server.listen(0, '127.0.0.1', () => console.log('http://127.0.0.1:' + server.address().port));`;
+  return startServer(['-e', script]);
+}
