@@ -23,6 +23,8 @@ export interface SendOptions {
  * What DynamoDB would refuse rejects with a `ServiceError`; a failure to reach the store, with a `KeyweaveError`.
  */
 export interface Engine {
+  /** Where the data is, for a command to print. It holds no secret. */
+  readonly target?: string;
   send<Name extends OperationName>(
     operation: Name,
     input: InputOf<Name>,

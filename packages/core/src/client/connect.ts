@@ -1,0 +1,175 @@
+import type { Item } from '../engine/attribute-value.ts';
+import type { Engine } from '../engine/engine.ts';
+import { invalidInput, KeyweaveError } from '../errors.ts';
+import { fingerprint } from '../model/fingerprint.ts';
+import { type PushResult, push } from '../push/push.ts';
+import { entityNamed, getMany, transactGet } from './batches/get-many.ts';
+import { type BatchEntry, type BatchResult, writeMany } from './batches/write-many.ts';
+import { Keyring } from './encryption.ts';
+import type { Entity } from './entity.ts';
+import { EntityMethods } from './entity-client.ts';
+import { metered } from './measure.ts';
+import type { CollectionPlan, TablePlan, Values } from './plan.ts';
+import { CollectionBuilder } from './reads/query.ts';
+import type { Target } from './reads/source.ts';
+import { Session } from './session.ts';
+import { Table } from './table.ts';
+import type { CallOptions, DbOptions, Measured } from './types.ts';
+import { intentFor } from './writes/intents.ts';
+import { transact } from './writes/transact.ts';
+
+const SESSION = Symbol.for('keyweave.session');
+
+/** The session under a client, for commands and services that work on any model. */
+export function sessionOf(db: object): Session {
+  return (db as DbMethods)[SESSION];
+}
+
+/** What `db` is, less its entities and collections. Its documented types are in types.ts. */
+class DbMethods {
+  readonly [SESSION]: Session;
+
+  constructor(session: Session) {
+    this[SESSION] = session;
+  }
+
+  #view(options: Parameters<Session['with']>[0]): this {
+    return new (this.constructor as new (session: Session) => this)(this[SESSION].with(options));
+  }
+
+  with(options: CallOptions): this {
+    const { signal, timeoutMs, coalesce, ...unknown } = options;
+    const outer = this[SESSION].options;
+    if (Object.keys(unknown).length > 0) throw invalidInput(`db.with has no option "${Object.keys(unknown)[0]}"`);
+    if (timeoutMs !== undefined && !(Number.isInteger(timeoutMs) && timeoutMs > 0))
+      throw invalidInput('timeoutMs must be a whole number above 0');
+    return this.#view({
+      signal: signal && outer.signal ? AbortSignal.any([signal, outer.signal]) : (signal ?? outer.signal),
+      timeoutMs: timeoutMs ?? outer.timeoutMs,
+      coalesce: coalesce ?? outer.coalesce,
+    });
+  }
+
+  tenant(tenant: unknown): this {
+    if (tenant === undefined || tenant === null || tenant === '')
+      throw invalidInput('db.tenant needs the id of a tenant');
+    if (this[SESSION].options.tenant !== undefined) throw invalidInput('This client already belongs to a tenant');
+    return this.#view({ tenant });
+  }
+
+  async measure<Result>(work: (db: this) => Result): Promise<Measured<Awaited<Result>>> {
+    const { engine, capacity } = metered(this[SESSION].options.engine);
+    return { result: await work(this.#view({ engine })), capacity };
+  }
+
+  transact(describe: (tx: object) => unknown): Promise<void> {
+    return transact(this[SESSION], describe);
+  }
+
+  transactGet(keys: unknown): Promise<unknown> {
+    return transactGet(this[SESSION], keys);
+  }
+
+  getMany(keys: unknown, options?: { consistent?: boolean }): Promise<unknown> {
+    return getMany(this[SESSION], keys, { consistent: options?.consistent === true });
+  }
+
+  writeMany(writes: Iterable<Values> | AsyncIterable<Values>): Promise<BatchResult> {
+    const session = this[SESSION];
+    return writeMany(
+      session,
+      writes,
+      [],
+      (input): BatchEntry => ({
+        entity: input?.entity as string,
+        input,
+        intent() {
+          const entity = entityNamed(session, input?.entity);
+          if ('put' in input === 'delete' in input)
+            throw invalidInput('Each write is { entity, put } or { entity, delete }');
+          const verb = 'put' in input ? 'put' : 'delete';
+          return intentFor(session, entity, verb, input[verb], undefined);
+        },
+      }),
+    );
+  }
+
+  parse(item: Item | undefined): { entity: string; item: unknown } | undefined {
+    const entity = item && [...this[SESSION].shared.entities.values()].find(({ plan }) => plan.owns(item));
+    return entity && { entity: entity.name, item: new EntityMethods(this[SESSION], entity).parse(item) };
+  }
+
+  push(): Promise<PushResult> {
+    return push(this[SESSION]);
+  }
+
+  close(): Promise<void> {
+    return this[SESSION].shared.engine.close();
+  }
+}
+
+function collectionTarget(table: Table, { name, pattern }: CollectionPlan): Target {
+  const model = table.plan.model.collections.find((collection) => collection.name === name);
+  const entities = table.entities.filter((entity) => model?.members.some((member) => member.name === entity.name));
+  const index = model?.options.index;
+  const requires = index === undefined ? [] : entities.flatMap((entity) => entity.plan.patterns[index]?.id ?? []);
+  return { label: name, entities, pattern, requires };
+}
+
+/** Members are made on first use, so that a view of a large model costs no more than one of a small model. */
+function defineLazily(prototype: object, name: string, make: (session: Session) => unknown): void {
+  Object.defineProperty(prototype, name, {
+    enumerable: true,
+    get(this: DbMethods): unknown {
+      const value = make(this[SESSION]);
+      Object.defineProperty(this, name, { value, enumerable: true });
+      return value;
+    },
+  });
+}
+
+function checkSetup(plans: readonly TablePlan[], engine: Engine, options: DbOptions): void {
+  if (typeof engine?.send !== 'function')
+    throw new KeyweaveError('InvalidConfig', 'createDb needs an engine, such as postgres() or aws()');
+  for (const [name, value] of Object.entries(options)) {
+    // An unset environment variable must not quietly point a client at other tables, or leave it without its secrets.
+    const cause = !OPTIONS.includes(name) ? 'is not an option' : value === undefined ? 'is undefined' : undefined;
+    if (cause) throw new KeyweaveError('InvalidConfig', `createDb: ${name} ${cause}`);
+  }
+  for (const { model, definition, fingerprint: generated } of plans) {
+    if (!model || fingerprint(model) !== generated) {
+      throw new KeyweaveError(
+        'StaleClient',
+        `The model of "${definition.TableName}" has changed since this client was generated. Run \`keyweave generate\``,
+      );
+    }
+  }
+}
+
+const OPTIONS = ['tablePrefix', 'cursorSecret', 'encryptionKeys', 'now'];
+
+/** What a generated `createDb` calls. */
+export function connect<Db>(plans: readonly TablePlan[], engine: Engine, options: DbOptions = {}): Db {
+  checkSetup(plans, engine, options);
+  const { tablePrefix = '', cursorSecret, encryptionKeys, now = (): number => Date.now() } = options;
+  const keyring = encryptionKeys === undefined ? undefined : new Keyring('encryptionKeys', encryptionKeys);
+  const tables = plans.map((plan) => new Table(plan, tablePrefix, keyring));
+  const entities = new Map<string, Entity>(
+    tables.flatMap((table) => table.entities.map((entity) => [entity.name, entity])),
+  );
+  class Client extends DbMethods {}
+  for (const entity of entities.values())
+    defineLazily(Client.prototype, entity.name, (session) => new EntityMethods(session, entity));
+  for (const table of tables) {
+    for (const collection of table.plan.collections) {
+      const target = collectionTarget(table, collection);
+      defineLazily(
+        Client.prototype,
+        collection.name,
+        (session) => (given: unknown) => new CollectionBuilder(session, target, { given }),
+      );
+    }
+  }
+  const cursorKeyring = cursorSecret === undefined ? undefined : new Keyring('cursorSecret', cursorSecret);
+  return new Client(new Session({ engine, tables, entities, cursorKeyring, now, turns: new Map() }, { engine })) as Db;
+}

@@ -1,0 +1,72 @@
+import type { Item } from '../../engine/attribute-value.ts';
+import { invalidInput } from '../../errors.ts';
+import { checkOptions } from '../writes/intent.ts';
+import { Cursors } from './cursor.ts';
+import { openReader, type Reader } from './reader.ts';
+import type { Source } from './source.ts';
+
+export interface PageOptions {
+  /** How many items the page holds, unless fewer remain. */
+  limit: number;
+  /** The `cursor` or `previous` of another page of the same query. */
+  cursor?: string | null | undefined;
+  /** Stops after this many requests, with a cursor, even if the page is not full. It needs `cursorSecret`. */
+  maxRequests?: number | undefined;
+}
+
+export interface Page<Items> {
+  items: Items;
+  /** Leads to the next page. Absent when nothing more can follow. */
+  cursor: string | undefined;
+  /** Leads to the page before. Absent on the first page, and in a scan. */
+  previous: string | undefined;
+}
+
+const GROWTH = 4;
+const MAX_REQUEST_LIMIT = 2 ** 20;
+
+/** Reads until it has `wanted` items. `end` is where to go on from, if anything may be left. */
+export async function fill(
+  reader: Reader,
+  wanted: number,
+  firstLimit: number,
+  budget = Number.POSITIVE_INFINITY,
+): Promise<{ items: Item[]; end: Item | undefined }> {
+  let items: Item[] = [];
+  let left = budget;
+  // Each short reply shows that much is being filtered out, so the next asks for more.
+  for (let limit = firstLimit; ; limit *= GROWTH) {
+    left -= reader.cost;
+    const chunk = await reader.next(limit < MAX_REQUEST_LIMIT ? limit : undefined);
+    items = items.concat(chunk.items);
+    if (items.length > wanted || (items.length === wanted && chunk.position))
+      return { items: items.slice(0, wanted), end: items[wanted - 1] };
+    if (!chunk.position || reader.cost > left) return { items, end: chunk.position };
+  }
+}
+
+function checkCount(source: Source, name: string, value: unknown, least: number): void {
+  if (!Number.isSafeInteger(value) || (value as number) < least)
+    throw invalidInput(`${source.target.label}: ${name} must be a whole number, ${least} or more`);
+}
+
+export async function readPage(source: Source, options: PageOptions): Promise<Page<Item[]>> {
+  checkOptions(source.entity, 'page', options, ['limit', 'cursor', 'maxRequests']);
+  const { limit, cursor, maxRequests } = options ?? {};
+  const { segments } = source.question;
+  checkCount(source, 'limit', limit, 1);
+  if (maxRequests !== undefined) checkCount(source, 'maxRequests', maxRequests, source.lanes().length);
+  if (segments && segments.only === undefined)
+    throw invalidInput(`${source.target.label}: a parallel scan has no pages. Page through each segment()`);
+  const cursors = new Cursors(source);
+  cursors.requireDiscretion(maxRequests !== undefined);
+  const from = cursor === undefined || cursor === null || cursor === '' ? undefined : cursors.read(cursor);
+  const backward = from?.backward === true;
+  // One more than wanted shows whether another page follows, without another request.
+  const { items, end } = await fill(openReader(source, backward, from?.position), limit, limit + 1, maxRequests);
+  const onward = end && cursors.write({ position: end, backward });
+  const back = from && source.key && items[0] ? cursors.write({ position: items[0], backward: !backward }) : undefined;
+  return backward
+    ? { items: items.reverse(), cursor: back, previous: onward }
+    : { items, cursor: onward, previous: back };
+}

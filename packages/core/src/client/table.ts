@@ -1,0 +1,37 @@
+import type { EntityModel } from '../model/define-table.ts';
+import { FieldCipher, type Keyring } from './encryption.ts';
+import { Entity } from './entity.ts';
+import type { EntityPlan, TablePlan } from './plan.ts';
+
+/** One table of a client, under its name in this environment. */
+export class Table {
+  readonly name: string;
+  readonly keyAttributes: readonly string[];
+  readonly partitionKey: string;
+  readonly ttlAttribute: string;
+  readonly entities: readonly Entity[];
+  /** Layout ids that are known to be backfilled. Once an id is here, checking it costs nothing. */
+  readonly ready = new Set<string>();
+
+  constructor(
+    readonly plan: TablePlan,
+    prefix: string,
+    keyring: Keyring | undefined,
+  ) {
+    this.name = prefix + plan.definition.TableName;
+    this.keyAttributes = plan.definition.KeySchema.map((element) => element.AttributeName);
+    this.partitionKey = this.keyAttributes[0] as string;
+    this.ttlAttribute = plan.model.options.ttlAttribute ?? '_ttl';
+    const models = new Map(plan.model.entities.map((model) => [model.name, model]));
+    this.entities = plan.entities.map((entity) => {
+      const model = models.get(entity.name) as EntityModel;
+      return new Entity(this, entity, model, this.#cipherFor(entity, model, keyring));
+    });
+  }
+
+  #cipherFor(plan: EntityPlan, { options }: EntityModel, keyring: Keyring | undefined): FieldCipher | undefined {
+    if (!options.encrypted?.length) return undefined;
+    const attributes = new Map(options.encrypted.map((field) => [field, plan.members[field]?.attribute as string]));
+    return new FieldCipher(plan.name, attributes, this.keyAttributes, keyring);
+  }
+}

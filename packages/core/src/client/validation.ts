@@ -1,0 +1,31 @@
+import { $ZodAny, type $ZodCheck, type $ZodCheckOverwriteDef, type $ZodType, safeParse, type util } from 'zod/v4/core';
+import { invalidInput } from '../errors.ts';
+import { rewritesValue } from '../model/zod-shape.ts';
+import type { Path } from './paths.ts';
+
+/** Runs a schema, and turns its refusal into `InvalidInput`. `at` is where the value sits in the item. */
+export function parse(entity: string, schema: $ZodType, input: unknown, at?: Path): unknown {
+  return accepted(entity, safeParse(schema, input), at);
+}
+
+export function accepted(entity: string, result: util.SafeParseResult<unknown>, at?: Path): unknown {
+  if (result.success) return result.data;
+  const issues = result.error.issues.map(({ path, message }) => ({ path: [...(at?.steps ?? []), ...path], message }));
+  const shown = issues.slice(0, 5).map(({ path, message }) => `${[entity, ...path.map(String)].join('.')}: ${message}`);
+  throw invalidInput(shown.join('; '), { entity, issues });
+}
+
+/** Runs only a value's own rules, such as a refinement across fields. Its parts were validated when they were written. */
+export function recheck(entity: string, checks: readonly $ZodCheck<unknown>[], value: unknown, at?: Path): void {
+  if (checks.length > 0) parse(entity, new $ZodAny({ type: 'any', checks: [...checks] }), value, at);
+}
+
+/** Normalises a value that is compared but never stored, such as a bound, which need not be valid itself. */
+export function normalise(path: Path, value: unknown): unknown {
+  const result = path.schema && safeParse(path.schema, value);
+  if (result?.success) return result.data;
+  if (typeof value !== 'string') return value;
+  return path.checks
+    .filter(rewritesValue)
+    .reduce((text, check) => (check._zod.def as $ZodCheckOverwriteDef<string>).tx(text), value);
+}

@@ -1,0 +1,68 @@
+import { getOwn, type Item } from '../../engine/attribute-value.ts';
+import { KeyweaveError } from '../../errors.ts';
+import { valuesEqual } from '../../values/compare.ts';
+import type { Session } from '../session.ts';
+import { type Intent, type Read, refusal, type WritePlan } from './intent.ts';
+
+export const MAX_ATTEMPTS = 30;
+
+export function contention(subject: string): KeyweaveError {
+  return new KeyweaveError(
+    'Contention',
+    `${subject}: other writers changed the item ${MAX_ATTEMPTS} times in a row. Nothing was written`,
+  );
+}
+
+export function nowFor(session: Session, { entity }: Intent): number {
+  const { ttl, timestamps } = entity.options;
+  return ttl === undefined && !timestamps && entity.unique.length === 0 ? 0 : session.shared.now();
+}
+
+/** One intent on its way to the store: what is known of its item, and the request planned from that. */
+export class Attempt {
+  read: Read | undefined;
+  plan: WritePlan | undefined;
+
+  constructor(
+    readonly session: Session,
+    readonly intent: Intent,
+  ) {}
+
+  /** Plans from what is known. Gives nothing if the item must be read first. */
+  planNow(): WritePlan | undefined {
+    const now = nowFor(this.session, this.intent);
+    if (this.read) this.intent.check(this.read.item, now);
+    this.plan = this.intent.plan(this.read, now);
+    return this.plan;
+  }
+
+  async refresh(): Promise<void> {
+    this.read = { item: await this.session.readConsistently(this.intent.entity.table, this.intent.key) };
+  }
+
+  /**
+   * Works out why the plan's condition failed. Throws if that is the caller's business; otherwise the item had changed,
+   * and is now known. DynamoDB sends the item with the failure; some emulators never do, so its absence proves nothing.
+   */
+  async learn(reported: Item | undefined): Promise<void> {
+    const { intent, read: before } = this;
+    const { assumes } = this.plan as WritePlan;
+    if (reported || assumes === 'present') this.read = { item: reported };
+    else if (assumes === 'absent') throw refusal(intent, 'AlreadyExists', 'an item with this key exists');
+    else await this.refresh();
+    const { item } = this.read as Read;
+    const now = nowFor(this.session, intent);
+    intent.check(item, now);
+    if (intent.condition === undefined || typeof assumes === 'string' || (item && !reported && !before)) return;
+    const isAsRead = assumes.every((name) =>
+      valuesEqual(item && getOwn(item, name), before?.item && getOwn(before.item, name)),
+    );
+    if (isAsRead)
+      throw refusal(
+        intent,
+        'ConditionFailed',
+        'the condition does not hold',
+        intent.entity.isLive(item, now) ? item : undefined,
+      );
+  }
+}

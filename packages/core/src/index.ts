@@ -1,0 +1,30 @@
+export type { BatchResult } from './client/batches/write-many.ts';
+export type { Condition } from './client/conditions/operators.ts';
+export {
+  and,
+  beginsWith,
+  between,
+  contains,
+  exists,
+  gt,
+  gte,
+  lt,
+  lte,
+  ne,
+  not,
+  oneOf,
+  or,
+  size,
+} from './client/conditions/operators.ts';
+export type { CapacityUsed } from './client/measure.ts';
+export type { CollectionQuery, Query, Scan } from './client/query-types.ts';
+export type { Page, PageOptions } from './client/reads/page.ts';
+export type { CallOptions, DbOptions, EntityClient, Measured } from './client/types.ts';
+export type { AttributeValue, Item } from './engine/attribute-value.ts';
+export type { Engine, InputOf, OperationName, OutputOf, SendOptions } from './engine/engine.ts';
+export { ServiceError } from './engine/service-error.ts';
+export { type ErrorCode, type ErrorDetails, KeyweaveError } from './errors.ts';
+export { type Config, defineConfig } from './model/config.ts';
+export { type CollectionModel, defineTable, type EntityModel, type TableModel } from './model/define-table.ts';
+export type { EntityOptions, PatternOptions, TableOptions } from './model/options.ts';
+export type { PushResult } from './push/push.ts';

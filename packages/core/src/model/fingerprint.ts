@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import type { $ZodType } from 'zod/v4/core';
+import type { TableModel } from './define-table.ts';
+import { definitionOf } from './zod-shape.ts';
+
+/** A schema that a function builds anew at each level never repeats, so identity alone cannot end the walk. */
+const MAX_NESTING = 100;
+
+/** The structure that a generated client depends on. Checks and defaults are left out: writes take those from zod. */
+function outline(schema: $ZodType, parents: readonly unknown[]): unknown {
+  const definition = definitionOf(schema);
+  if (parents.includes(schema) || parents.length > MAX_NESTING) return 'recursion';
+  const inside = (child: $ZodType | null | undefined): unknown => child && outline(child, [...parents, schema]);
+  switch (definition.type) {
+    case 'object':
+      return [
+        Object.entries(definition.shape).map(([name, field]) => [name, inside(field)]),
+        inside(definition.catchall),
+      ];
+    case 'array':
+      return ['array', inside(definition.element)];
+    case 'set':
+      return ['set', inside(definition.valueType)];
+    case 'record':
+    case 'map':
+      return [definition.type, inside(definition.keyType), inside(definition.valueType)];
+    case 'tuple':
+      return ['tuple', definition.items.map(inside), inside(definition.rest)];
+    case 'union':
+      return ['union', definition.options.map(inside)];
+    case 'intersection':
+      return ['intersection', inside(definition.left), inside(definition.right)];
+    case 'pipe':
+      return ['pipe', inside(definition.in), inside(definition.out)];
+    case 'lazy':
+      return inside(definition.getter());
+    case 'enum':
+    case 'literal':
+      return [...(schema._zod.values ?? [])].map(String);
+    default:
+      return 'innerType' in definition ? [definition.type, inside(definition.innerType)] : definition.type;
+  }
+}
+
+function isSchema(value: unknown): value is $ZodType {
+  return typeof value === 'object' && value !== null && '_zod' in value;
+}
+
+/** Changes whenever the table's model changes in a way that needs a new client. */
+export function fingerprint(table: TableModel): string {
+  const declarations = [
+    table.name,
+    table.options,
+    table.entities.map(({ name, options }) => [name, { ...options, schema: outline(options.schema as $ZodType, []) }]),
+    table.collections.map(({ name, members, options }) => [name, members.map((member) => member.name), options]),
+  ];
+  const text = JSON.stringify(declarations, function (this: Record<string, unknown>, name, value) {
+    const original = this[name];
+    return isSchema(original) ? outline(original, []) : value;
+  });
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}

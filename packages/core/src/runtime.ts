@@ -1,0 +1,12 @@
+// What generated clients import. It changes together with the generator, and is not for use by hand.
+
+export type { Condition, ListTest, Test, TextTest } from './client/conditions/operators.ts';
+export { connect } from './client/connect.ts';
+export type { EntityPlan, TablePlan, Values } from './client/plan.ts';
+export type { CollectionQuery, ProjectedQuery, Query } from './client/query-types.ts';
+export type { Client, DbOptions, EntityClient, ForTenant, RootClient, Transaction } from './client/types.ts';
+export * from './codecs/index.ts';
+export { getOwn as own, type Item } from './engine/attribute-value.ts';
+export type { Engine } from './engine/engine.ts';
+export type { CreateTableInput } from './engine/table-operations.ts';
+export * from './keys/index.ts';
