@@ -68,7 +68,8 @@ describe.each([
 
   test.each(['module', 'commonjs'])('generates, type-checks and runs the starter app in a %s project', async (type) => {
     setModuleType(type);
-    expect(await keyweave('generate')).toContain('db.gen.ts is up to date');
+    expect(await keyweave('generate')).toContain('(2 entities)');
+    await keyweave('generate', '--check');
     await compile();
     await project.run(['node', 'out/entry-points.js']);
     expect(await project.run(['node', 'out/app.js'])).toMatch(/Open orders:[\s\S]*42\.5[\s\S]*First customer/);
