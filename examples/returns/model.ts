@@ -1,0 +1,9 @@
+import { defineTable } from 'keyweave';
+import { orderOptions } from './order.js';
+
+export const returns = defineTable('returns');
+
+export const Order = returns.entity('Order', {
+  ...orderOptions,
+  indexes: { byReturn: { pk: 'RETURNS', sk: '{returnDate}#{amount}' } },
+});

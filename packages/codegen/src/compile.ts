@@ -1,0 +1,26 @@
+import { getOwn } from '@keyweave/core/engine/attribute-value';
+import { clientFileText } from './emit/client-file.ts';
+import { readModel } from './model/read-model.ts';
+import { LOCK_FORMAT, type Lock } from './plan/lock.ts';
+import { type PlannedTable, planTable } from './plan/plan-table.ts';
+import { gather } from './problem.ts';
+
+export interface Compiled {
+  readonly tables: readonly PlannedTable[];
+  readonly source: string;
+  readonly lock: Lock;
+}
+
+/** The compiler, without files: a model's exports and the last lock give a client and the next lock. */
+export function compile(
+  exports: Readonly<Record<string, unknown>>,
+  previous: Lock | undefined,
+  modelImport: string,
+): Compiled {
+  const tables = gather(readModel(exports), (table) =>
+    planTable(table, previous && getOwn(previous.tables, table.name)),
+  );
+  // A table that left the model may come back, and its items have not moved.
+  const locked = { ...previous?.tables, ...Object.fromEntries(tables.map((table) => [table.name, table.locked])) };
+  return { tables, source: clientFileText(tables, modelImport), lock: { format: LOCK_FORMAT, tables: locked } };
+}

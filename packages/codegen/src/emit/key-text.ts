@@ -1,0 +1,107 @@
+import { attributesOf, type KeyField, type KeyTemplate, type PatternIr, templatesOf } from '../model/ir.ts';
+import { storedTemplates } from '../plan/overlap.ts';
+import type { PlannedTable } from '../plan/plan-table.ts';
+import type { CodecWriter } from '../schema/codec-text.ts';
+import { access, block, dataText, list, literal, templateText } from './source-text.ts';
+
+function encodingText(codecs: CodecWriter, entity: string, { field, encoding }: KeyField): string {
+  if (typeof encoding === 'string') return `kw.${encoding}`;
+  const hint = `${entity}_${field.name}`;
+  // A bound or a prefix need not be one of an enum's values.
+  const codec = field.type.kind === 'enum' ? `kw.${field.type.base}` : codecs.codec(field.type, hint);
+  return codecs.constant(`${hint}_key`, `kw.rawKey(${codec}, ${dataText(encoding)})`);
+}
+
+function partText(
+  codecs: CodecWriter,
+  entity: string,
+  attribute: string,
+  template: KeyTemplate,
+  isSort: boolean,
+): string {
+  const { literals, fields, plain, borrowed, open } = template;
+  const names = fields.map(({ field }) => field.name);
+  const lines = [
+    `attribute: ${literal(attribute)},`,
+    `fields: ${dataText(names)},`,
+    ...(borrowed ? ['borrowed: true,'] : []),
+  ];
+  if (plain) {
+    const { name, type } = (fields[0] as KeyField).field;
+    return block('', [
+      ...lines,
+      `build: (value) => ${codecs.codec(type, `${entity}_${name}`)}.encode(${access('value', name)}),`,
+    ]);
+  }
+  const encodings = fields.map((field) => encodingText(codecs, entity, field));
+  const text = literals.map(
+    (piece, position) =>
+      templateText(piece) +
+      (position < names.length ? `\${${encodings[position]}(${access('value', names[position] as string)})}` : ''),
+  );
+  lines.push(
+    names.length === 0
+      ? `build: () => ({ S: ${literal(literals[0])} }),`
+      : `build: (value) => ({ S: \`${text.join('')}\` }),`,
+  );
+  if (isSort) {
+    const unordered = fields.filter((field) => !field.ordered).map(({ field }) => field.name);
+    const traits = (unordered.length > 0 ? `, unordered: ${dataText(unordered)}` : '') + (open ? ', open: true' : '');
+    lines.push(`template: { literals: ${list(literals.map(literal))}, encodings: ${list(encodings)}${traits} },`);
+  }
+  return block('', lines);
+}
+
+/** A `Pattern`. `placed` is the pattern whose index it is in, where that is another's, as for a collection. */
+export function patternText(codecs: CodecWriter, table: PlannedTable, pattern: PatternIr, placed = pattern): string {
+  const index = table.indexOf(placed);
+  const attributes = attributesOf(index);
+  const isOwn = placed === pattern;
+  const traits = {
+    id: isOwn && index.name ? table.idOf(pattern) : undefined,
+    index: index.name,
+    local: index.local || undefined,
+    partitionParts: pattern.partition.length,
+    shards: pattern.shards,
+    needs: pattern.needs.length > 0 ? pattern.needs : undefined,
+    when: Object.keys(pattern.when).length > 0 ? pattern.when : undefined,
+    projected: pattern.projection?.fields,
+    shared: (isOwn && table.isShared(pattern)) || undefined,
+  };
+  const parts = templatesOf(pattern).map(
+    (template, position) =>
+      `${partText(codecs, pattern.entity, attributes[position] as string, template, position >= pattern.partition.length)},`,
+  );
+  const lines = Object.entries(traits).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${dataText(value)},`,
+  );
+  return block('', [...lines, `${block('parts:', parts, '[]')},`]);
+}
+
+function regexText(text: string): string {
+  return text.replace(/[^\w#]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+const FIELD_FORMS: Readonly<Record<string, string>> = {
+  partitionNumber: '[-\\d][-+.e\\d]*',
+  sortNumber: '[NOP][.~\\d]*',
+  keyDate: '[-~\\d][-:.T\\d]{16}[-:.Z\\d]*',
+  keyBoolean: '(?:true|false)',
+  keyBytes: '[$a-f\\d][a-f\\d]*',
+};
+
+/** Tests that an item's primary key has this entity's shape, for tables whose items carry no marker. */
+export function keyShapeTests(table: PlannedTable, key: PatternIr): string[] {
+  return storedTemplates(key).flatMap(({ literals, fields, plain }, position) => {
+    if (plain) return [];
+    const forms = fields.map(({ encoding }) =>
+      typeof encoding === 'string'
+        ? (FIELD_FORMS[encoding] ?? '[^#]+')
+        : encoding.delimiter
+          ? `[^${regexText(encoding.delimiter)}]*`
+          : '.*',
+    );
+    const source = literals.map((piece, place) => regexText(piece) + (forms[place] ?? '')).join('');
+    return `/^${source}$/su.test(${access('item', attributesOf(table.key)[position] as string)}?.S ?? '')`;
+  });
+}

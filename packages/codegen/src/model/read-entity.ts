@@ -1,0 +1,227 @@
+import { type EntityModel, timestampFields, uniqueConstraints } from '@keyweave/core/model/define-table';
+import type { EntityOptions } from '@keyweave/core/model/options';
+import { definitionOf, ownChecks, rewritesValue } from '@keyweave/core/model/zod-shape';
+import { type $ZodObject, safeParse } from 'zod/v4/core';
+import { checkKnownOptions, refuse, type Site, within } from '../problem.ts';
+import { describeField, describeFields, isSchema } from '../schema/describe.ts';
+import { type Field, scalarKind } from '../schema/value-type.ts';
+import { type EntityIr, fieldsOf, type TableFrame, templatesOf } from './ir.ts';
+import { PatternReader } from './read-pattern.ts';
+import { fieldNamed } from './read-template.ts';
+
+const OPTIONS = [
+  'schema',
+  'key',
+  'indexes',
+  'unique',
+  'version',
+  'timestamps',
+  'ttl',
+  'derived',
+  'readOnly',
+  'hidden',
+  'encrypted',
+  'storedAs',
+  'keyOnly',
+  'marker',
+  'relations',
+];
+const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_owner|_ownerExpires|__proto__|\$keyweave)$/;
+
+export function readEntity(table: TableFrame, { name, options }: EntityModel): EntityIr {
+  const site: Site = { kind: 'entity', name, path: [] };
+  checkKnownOptions(site, options, OPTIONS);
+  const schema = objectSchema(within(site, 'schema'), options.schema);
+  const managed = managedFields(site, options);
+  const fields = withAttributes(site, options, [...describeFields(schema, within(site, 'schema')), ...managed]);
+  const { marker: markerAttribute = '_entity' } = table.options;
+  const marker = options.marker ?? (markerAttribute === false ? {} : { [markerAttribute]: name });
+  checkAttributes(site, table, fields, marker);
+  const accepts = (field: string, text: string): boolean => {
+    const fieldSchema = schema._zod.def.shape[field];
+    // A transform's input says nothing of what it can store.
+    return (
+      !fieldSchema ||
+      fields.find((each) => each.name === field)?.type.whole === true ||
+      safeParse(fieldSchema, text).data === text
+    );
+  };
+  const reader = new PatternReader(table, site, options, fields, marker, accepts);
+  const patterns = Object.entries(options.indexes ?? {}).map(([patternName, pattern]) =>
+    reader.pattern(patternName, pattern),
+  );
+  const entity: EntityIr = {
+    name,
+    site,
+    options,
+    fields,
+    managed: managed.map((field) => field.name),
+    marker,
+    key: reader.key,
+    patterns,
+  };
+  checkFieldOptions(table, entity);
+  return entity;
+}
+
+function objectSchema(site: Site, schema: unknown): $ZodObject {
+  if (!isSchema(schema) || definitionOf(schema).type !== 'object' || ownChecks(schema).some(rewritesValue)) {
+    refuse(
+      site,
+      'the schema must be a zod 4 object, which may be refined but not transformed as a whole',
+      'Use z.object. Transform single fields, or compute one with `derived`.',
+    );
+  }
+  return schema as $ZodObject;
+}
+
+function managedFields(site: Site, options: EntityOptions): Field[] {
+  const managed = (name: string | undefined, kind: 'number' | 'date', fallback: string, doc: string): Field[] => {
+    if (name === undefined) return [];
+    if (typeof name !== 'string' || name === '')
+      refuse(
+        site,
+        'version and timestamps take the names of the fields that they add',
+        "Write, for example, version: 'version'.",
+      );
+    return [
+      {
+        name,
+        attribute: name,
+        type: { kind, input: kind === 'date' ? 'Date' : kind },
+        optional: false,
+        inputOptional: true,
+        fallback,
+        doc,
+      },
+    ];
+  };
+  const { created, updated } = timestampFields(options);
+  return [
+    ...managed(
+      options.version,
+      'number',
+      '0',
+      'Counts writes. Pass it to `put`, or in `if`, to fail when another write came between.',
+    ),
+    ...managed(created, 'date', 'new Date(0)', 'When the item was first written.'),
+    ...managed(updated, 'date', 'new Date(0)', 'When the item was last written.'),
+    ...Object.entries(options.derived ?? {}).map(([name, derived]) => {
+      const at = within(site, 'derived', name);
+      checkKnownOptions(at, derived, ['schema', 'from', 'value']);
+      if (typeof derived.value !== 'function' || !Array.isArray(derived.from))
+        refuse(
+          at,
+          'a derived field needs `from` and `value`',
+          'List the fields that it reads, and give a function of them.',
+        );
+      return describeField(name, derived.schema, within(at, 'schema'));
+    }),
+  ];
+}
+
+function withAttributes(site: Site, { storedAs = {} }: EntityOptions, fields: readonly Field[]): Field[] {
+  for (const name of Object.keys(storedAs)) fieldNamed(fields, name, within(site, 'storedAs'));
+  return fields.map((field) => ({
+    ...field,
+    attribute: Object.hasOwn(storedAs, field.name) ? (storedAs[field.name] as string) : field.name,
+  }));
+}
+
+function checkAttributes(
+  site: Site,
+  table: TableFrame,
+  fields: readonly Field[],
+  marker: Readonly<Record<string, string>>,
+): void {
+  if (!Object.values(marker).every((value) => typeof value === 'string' && value !== ''))
+    refuse(within(site, 'marker'), 'a marker is constant text', "Write, for example, { type: 'order' }.");
+  for (const [position, { name, attribute }] of fields.entries()) {
+    const at = within(site, 'schema', name);
+    if (fields.findIndex((other) => other.name === name) !== position)
+      refuse(
+        at,
+        `${name} is managed by Keyweave, and is also in the schema`,
+        'Take it out of the schema: it is added to the item for you.',
+      );
+    const other = fields.find((each) => each.attribute === attribute);
+    const isTaken =
+      OWN_ATTRIBUTES.test(attribute) || Object.hasOwn(marker, attribute) || attribute === table.ttlAttribute;
+    if (typeof attribute !== 'string' || attribute === '' || isTaken || other?.name !== name) {
+      refuse(
+        at,
+        `${name} cannot be stored as "${attribute}", which ${other?.name === name ? 'Keyweave' : other?.name} uses`,
+        'Rename the field, or give it another attribute with `storedAs`.',
+      );
+    }
+  }
+}
+
+function checkFieldOptions(table: TableFrame, entity: EntityIr): void {
+  const { site, options, fields, managed, key, patterns } = entity;
+  const named = (option: string, names: readonly string[] = []): Field[] => {
+    if (!Array.isArray(names)) refuse(within(site, option), `${option} is a list of fields`, 'Put it in brackets.');
+    return names.map((name) => fieldNamed(fields, name, within(site, option)));
+  };
+  const primary = fieldsOf(templatesOf(key));
+  const changing = primary.find((field) => managed.includes(field.name));
+  if (changing)
+    refuse(
+      key.site,
+      `${changing.name} is managed by Keyweave, so it cannot be in the primary key`,
+      'Use it in an index, or add a field of your own.',
+    );
+  named('readOnly', options.readOnly);
+  named('hidden', options.hidden);
+  named('unique', Array.isArray(options.unique) ? options.unique.flat() : (options.unique as undefined));
+  const unique = named('unique', uniqueConstraints(options).flat());
+  const unfit = unique.find(
+    (field) =>
+      !scalarKind(field.type) || managed.includes(field.name) !== Object.hasOwn(options.derived ?? {}, field.name),
+  );
+  if (unfit || uniqueConstraints(options).some((constraint) => constraint.length === 0)) {
+    refuse(
+      within(site, 'unique'),
+      `${unfit?.name ?? 'an empty list'} cannot be unique`,
+      'Name fields of the schema that hold one value each.',
+    );
+  }
+  if (unique.length > 0 && templatesOf(key).some((template) => template.type !== 'S')) {
+    refuse(
+      within(site, 'unique'),
+      'unique values are kept as items with text keys, which this table cannot hold',
+      'Give the table text keys.',
+    );
+  }
+  const [expiry] = named('ttl', options.ttl === undefined ? [] : [options.ttl]);
+  if (expiry && expiry.type.kind !== 'date')
+    refuse(within(site, 'ttl'), `${expiry.name} is not a date`, 'Name a z.date() field.');
+  for (const [name, { from }] of Object.entries(options.derived ?? {})) {
+    const source = named('derived', from).find((field) => managed.includes(field.name));
+    if (source)
+      refuse(within(site, 'derived', name), `${source.name} is managed too`, "Derive it from the schema's own fields.");
+  }
+  const indexed = patterns.flatMap((pattern) => [
+    ...fieldsOf(templatesOf(pattern)),
+    ...named('indexes', Object.keys(pattern.when)),
+  ]);
+  const exposed = named('encrypted', options.encrypted).find(
+    (field) => [...primary, ...indexed, ...unique, expiry].includes(field) || managed.includes(field.name),
+  );
+  if (exposed)
+    refuse(
+      within(site, 'encrypted'),
+      `${exposed.name} is in a key, a unique constraint or the TTL, or is managed, and so is stored readable`,
+      'Take it out of one or the other.',
+    );
+  const { tenant } = table.options;
+  if (tenant !== undefined && !fieldsOf(key.partition).some((field) => field.name === tenant)) {
+    refuse(
+      key.site,
+      `the table keeps tenants apart by ${tenant}, which this partition key lacks`,
+      `Add {${tenant}} to pk, or move the entity to another table.`,
+    );
+  }
+  if (options.keyOnly?.length)
+    refuse(within(site, 'keyOnly'), 'keyOnly is not supported', 'Store the field as an attribute.');
+}

@@ -1,0 +1,95 @@
+import { access, block, list, literal, propertyName } from '../emit/source-text.ts';
+import { type Field, isRequiredSet, scalarType, type ValueType } from './value-type.ts';
+
+/** Writes the codecs of a generated file. Each one that is not a plain scalar becomes a constant, once. */
+export class CodecWriter {
+  readonly #names = new Map<string, string>();
+  readonly #taken = new Set<string>();
+  #unwritten: string[] = [];
+
+  /** Names an expression. Names hold `_`, which the file's other names never do, apart from entities' own. */
+  constant(hint: string, expression: string): string {
+    let name = this.#names.get(expression);
+    if (name !== undefined) return name;
+    const base = `_${hint.replace(/\W/g, '_')}`;
+    name = base;
+    for (let number = 2; this.#taken.has(name); number++) name = `${base}${number}`;
+    this.#names.set(expression, name);
+    this.#taken.add(name);
+    this.#unwritten.push(`const ${name} = ${expression};`);
+    return name;
+  }
+
+  /** The constants named since the last call. They must stand before the code that uses them. */
+  takeDeclarations(): string[] {
+    const declarations = this.#unwritten;
+    this.#unwritten = [];
+    return declarations;
+  }
+
+  codec(type: ValueType, hint: string): string {
+    const present = this.#present(type, hint);
+    const expression = type.nullable ? `kw.nullable(${present})` : present;
+    return expression.includes('(') ? this.constant(hint, expression) : expression;
+  }
+
+  #present(type: ValueType, hint: string): string {
+    switch (type.kind) {
+      case 'enum':
+        return `kw.oneOf(kw.${type.base}, ${list(type.values.map(literal))})`;
+      case 'list':
+        return `kw.list(${this.codec(type.element, `${hint}_element`)})`;
+      case 'set':
+        return `kw.set('${scalarType(type.element)}', ${this.codec(type.element, `${hint}_element`)})`;
+      case 'object':
+        return `kw.object(${block('', this.shape(type.fields, hint))})`;
+      default:
+        return `kw.${type.kind}`;
+    }
+  }
+
+  /** The members of a `Shape`: a table of the fields, and straight-line functions that encode and decode them. */
+  shape(
+    fields: readonly Field[],
+    hint: string,
+    constants: readonly string[] = [],
+    unstored: readonly string[] = [],
+  ): string[] {
+    const members: string[] = [];
+    const encode = { always: [...constants], sometimes: [] as string[] };
+    const decode = { always: [] as string[], sometimes: [] as string[] };
+    for (const field of fields) {
+      const { name, attribute, optional, fallback } = field;
+      const codec = this.codec(field.type, `${hint}_${name}`);
+      const traits = (optional ? ', optional: true' : '') + (fallback ? `, fallback: () => ${fallback}` : '');
+      members.push(`${propertyName(name)}: { attribute: ${literal(attribute)}, codec: ${codec}${traits} },`);
+      const value = access('value', name);
+      const stored = attribute in Object.prototype ? `kw.own(item, ${literal(attribute)})` : access('item', attribute);
+      const [encoded, decoded] = [`${codec}.encode(${value})`, `${codec}.decode(${stored})`];
+      const isPresent = optional
+        ? `${value} !== undefined`
+        : isRequiredSet(field)
+          ? `(${value} as Set<unknown>)?.size !== 0`
+          : undefined;
+      if (unstored.includes(name)) encode.always.push(`// ${literal(name)} is stored only in the key.`);
+      else if (isPresent) encode.sometimes.push(`if (${isPresent}) ${access('item', attribute)} = ${encoded};`);
+      else encode.always.push(`${propertyName(attribute)}: ${encoded},`);
+      if (optional) decode.sometimes.push(`if (${stored} !== undefined) ${value} = ${decoded};`);
+      else
+        decode.always.push(
+          `${propertyName(name)}: ${fallback ? `${stored} === undefined ? ${fallback} : ` : ''}${decoded},`,
+        );
+    }
+    const isEmpty = fields.length === 0;
+    return [
+      `${block('members:', members)},`,
+      `${block(`encode(${isEmpty ? '' : 'value'})`, body('item', 'kw.Item', encode))},`,
+      `${block(`decode(${isEmpty ? '' : 'item'})`, body('value', 'kw.Values', decode))},`,
+    ];
+  }
+}
+
+function body(name: string, type: string, { always, sometimes }: { always: string[]; sometimes: string[] }): string[] {
+  if (sometimes.length === 0) return [`${block('return', always)};`];
+  return [`${block(`const ${name}: ${type} =`, always)};`, ...sometimes, `return ${name};`];
+}
