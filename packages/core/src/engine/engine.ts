@@ -1,8 +1,15 @@
 import type { ItemOperations } from './item-operations.ts';
+import type { ReplicaOperations } from './replica-operations.ts';
+import type { StreamOperations, TimeToLiveOperations } from './stream-operations.ts';
 import type { TableOperations } from './table-operations.ts';
 
 /** Every operation by name, with its input and output in DynamoDB's wire JSON. */
-export interface Operations extends ItemOperations, TableOperations {}
+export interface Operations
+  extends ItemOperations,
+    TableOperations,
+    StreamOperations,
+    TimeToLiveOperations,
+    ReplicaOperations {}
 
 export type OperationName = keyof Operations;
 export type InputOf<Name extends OperationName> = Operations[Name]['input'];

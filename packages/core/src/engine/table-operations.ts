@@ -1,4 +1,6 @@
 import type { ScalarType } from './attribute-value.ts';
+import type { ReplicaDescription, ReplicaUpdate } from './replica-operations.ts';
+import type { StreamSpecification } from './stream-operations.ts';
 
 export interface KeySchemaElement {
   AttributeName: string;
@@ -66,7 +68,7 @@ export interface CreateTableInput {
   TableClass?: TableClass;
   DeletionProtectionEnabled?: boolean;
   Tags?: Tag[];
-  StreamSpecification?: { StreamEnabled: boolean; StreamViewType?: string };
+  StreamSpecification?: StreamSpecification;
   SSESpecification?: { Enabled?: boolean };
 }
 
@@ -82,6 +84,12 @@ export interface TableDescription {
   OnDemandThroughput?: OnDemandThroughput;
   TableClassSummary?: { TableClass: TableClass };
   DeletionProtectionEnabled?: boolean;
+  StreamSpecification?: StreamSpecification;
+  LatestStreamArn?: string;
+  LatestStreamLabel?: string;
+  GlobalTableVersion?: string;
+  /** The other Regions of a global table. */
+  Replicas?: ReplicaDescription[];
   TableArn?: string;
   TableId?: string;
   /** Epoch seconds. */
@@ -97,6 +105,8 @@ export interface UpdateTableInput {
   TableName: string;
   AttributeDefinitions?: AttributeDefinition[];
   GlobalSecondaryIndexUpdates?: IndexUpdate[];
+  StreamSpecification?: StreamSpecification;
+  ReplicaUpdates?: ReplicaUpdate[];
 }
 
 export interface TableOperations {
