@@ -1,11 +1,11 @@
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { KeyweaveError } from '@keyweave/core/errors';
+import { Upkeep } from '../storage/embedded-upkeep.ts';
 import { startBackend } from './backend.ts';
 import { claimDirectory } from './directory.ts';
 import type { EmbeddedLocation, FromWorker, ToWorker } from './messages.ts';
 import { Session } from './session.ts';
-import { Upkeep } from './upkeep.ts';
 
 const port = parentPort as MessagePort;
 const location: EmbeddedLocation = workerData;
