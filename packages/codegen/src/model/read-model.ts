@@ -3,11 +3,12 @@ import { fingerprint } from '@keyweave/core/model/fingerprint';
 import type { TableIndexOptions } from '@keyweave/core/model/options';
 import { checkKnownOptions, gather, modelError, refuse, type Site, within } from '../problem.ts';
 import { checkRelations } from './check-relations.ts';
+import { checkSettings, SETTING_NAMES } from './check-settings.ts';
 import type { IndexIr, TableFrame, TableIr } from './ir.ts';
 import { readCollection } from './read-collection.ts';
 import { readEntity } from './read-entity.ts';
 
-const TABLE_OPTIONS = ['pk', 'sk', 'marker', 'ttlAttribute', 'billing', 'indexes', 'tenant'];
+const TABLE_OPTIONS = ['pk', 'sk', 'marker', 'ttlAttribute', 'indexes', 'tenant', ...SETTING_NAMES];
 const RESOURCE_NAME = /^[\w.-]{3,255}$/;
 /** Names that the generated file uses for something else. */
 const TAKEN_NAMES = [
@@ -90,23 +91,9 @@ function readTable(model: TableModel, exportPath: readonly string[]): TableIr {
 function readFrame({ name, options }: TableModel): TableFrame {
   const site: Site = { kind: 'table', name, path: [] };
   checkKnownOptions(site, options, TABLE_OPTIONS);
-  const {
-    pk = 'pk',
-    sk = options.pk === undefined ? 'sk' : undefined,
-    billing = 'on-demand',
-    ttlAttribute = '_ttl',
-  } = options;
+  const { pk = 'pk', sk = options.pk === undefined ? 'sk' : undefined, ttlAttribute = '_ttl' } = options;
   const key = readIndex(site, undefined, sk === undefined ? { pk } : { pk, sk }, pk);
-  if (
-    billing !== 'on-demand' &&
-    ![billing?.read, billing?.write].every((units) => Number.isInteger(units) && units > 0)
-  ) {
-    refuse(
-      within(site, 'billing'),
-      'this is not a billing mode',
-      "Give 'on-demand', or { read, write } in whole units of 1 or more.",
-    );
-  }
+  checkSettings(site, options);
   const declaredIndexes = Object.entries(options.indexes ?? {}).map(([indexName, index]) => {
     const at = within(site, 'indexes', indexName);
     checkKnownOptions(at, index, ['pk', 'sk', 'local', 'project']);

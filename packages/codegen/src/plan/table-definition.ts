@@ -3,6 +3,7 @@ import type { CreateTableInput, KeySchemaElement, SecondaryIndex } from '@keywea
 import { attributesOf, type IndexIr, type PatternIr, type TableIr, templatesOf } from '../model/ir.ts';
 import { refuse, within } from '../problem.ts';
 import { scalarType } from '../schema/value-type.ts';
+import { capacityDefinition, settingsDefinition } from './settings-definition.ts';
 
 const MAX_PROJECTED_ATTRIBUTES = 100;
 export const MAX_INDEXES = { global: 20, local: 5 };
@@ -58,11 +59,7 @@ export function tableDefinition(
   indexes: readonly IndexIr[],
   indexOf: (pattern: PatternIr) => IndexIr,
 ): CreateTableInput {
-  const { billing = 'on-demand' } = table.options;
-  const capacity =
-    billing === 'on-demand'
-      ? {}
-      : { ProvisionedThroughput: { ReadCapacityUnits: billing.read, WriteCapacityUnits: billing.write } };
+  const capacity = capacityDefinition(table.options);
   const projected = indexes.reduce((count, { projection }) => count + (projection?.length ?? 0), 0);
   if (projected > MAX_PROJECTED_ATTRIBUTES) {
     refuse(
@@ -96,7 +93,6 @@ export function tableDefinition(
     })),
     ...(global.length > 0 && { GlobalSecondaryIndexes: global }),
     ...(local.length > 0 && { LocalSecondaryIndexes: local }),
-    BillingMode: billing === 'on-demand' ? 'PAY_PER_REQUEST' : 'PROVISIONED',
-    ...capacity,
+    ...settingsDefinition(table.options),
   };
 }

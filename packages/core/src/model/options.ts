@@ -1,4 +1,5 @@
 import type { $ZodType } from 'zod/v4/core';
+import type { TableSettings } from './table-settings.ts';
 
 /** An index that the table declares by name, for access patterns that must live in a given place. */
 export interface TableIndexOptions {
@@ -11,7 +12,7 @@ export interface TableIndexOptions {
   project?: 'all' | 'keys' | readonly string[];
 }
 
-export interface TableOptions {
+export interface TableOptions extends TableSettings {
   /** The partition key attribute. The default is `pk`. Given without `sk`, the table has no sort key. */
   pk?: string;
   /** The sort key attribute. The default is `sk`. */
@@ -20,8 +21,6 @@ export interface TableOptions {
   marker?: string | false;
   /** The attribute that DynamoDB's TTL reads. The default is `_ttl`. */
   ttlAttribute?: string;
-  /** On demand by default; or capacity units a second, for the table and for each global index. */
-  billing?: 'on-demand' | { read: number; write: number };
   indexes?: Readonly<Record<string, TableIndexOptions>>;
   /** The field that every entity's partition key holds, for `db.tenant(id)`. */
   tenant?: string;
