@@ -4,7 +4,9 @@ import { Database } from './storage/database.ts';
 
 export type { PostgresEngine } from './engine.ts';
 export type { PostgresOptions, PostgresPool } from './location.ts';
+export { type AccessKey, parseAccessKeys } from './server/access-keys.ts';
 export { type RunningServer, type ServeOptions, serve } from './server/index.ts';
+export type { LogEntry } from './server/log.ts';
 
 /**
  * An engine that keeps DynamoDB tables in PostgreSQL. It connects on first use, and while idle never keeps a script

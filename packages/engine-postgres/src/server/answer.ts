@@ -1,8 +1,16 @@
-import type { IncomingMessage } from 'node:http';
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Engine, InputOf, OperationName } from '@keyweave/core/engine/engine';
+import { onlyReads } from '@keyweave/core/engine/only-reads';
+import { ServiceError } from '@keyweave/core/engine/service-error';
+import type { AccessKey } from './access-keys.ts';
+import { Load, overloaded, type ServerLimits } from './load.ts';
+import { describeError, type LogEntry } from './log.ts';
 import { checkLocalCaller } from './loopback.ts';
-import { errorReply, type Reply } from './reply.ts';
+import { type Page, pagesOf } from './pages.ts';
+import { errorReply, isRefusalOfCaller, type Reply, writeReply } from './reply.ts';
 import { operationOf, parseBody, readBody } from './request.ts';
+import { readClaim, verify } from './signature.ts';
 
 type Input = InputOf<OperationName>;
 
@@ -11,15 +19,36 @@ export interface ServedEngine extends Engine {
   sendForText?(operation: OperationName, input: Input): Promise<string>;
 }
 
+export interface AnswerSettings {
+  /** Absent where any local program may call. */
+  keys: ReadonlyMap<string, AccessKey> | undefined;
+  limits: ServerLimits;
+  log: ((entry: LogEntry) => void) | undefined;
+  logRequests: boolean;
+}
+
+/** What has been learned of a request so far. */
+interface Exchange {
+  operation: string | undefined;
+  key: AccessKey | undefined;
+  error: unknown;
+}
+
 /** Takes each request from its headers to its reply. */
 export class Answerer {
+  /** Whether each reply should end its connection. */
+  closing = false;
   readonly #engine: ServedEngine;
-  readonly #onError: ((error: unknown) => void) | undefined;
+  readonly #settings: AnswerSettings;
+  readonly #load: Load;
+  readonly #pages: ReadonlyMap<string, Page>;
   #running = 0;
 
-  constructor(engine: ServedEngine, onError: ((error: unknown) => void) | undefined) {
+  constructor(engine: ServedEngine, settings: AnswerSettings) {
     this.#engine = engine;
-    this.#onError = onError;
+    this.#settings = settings;
+    this.#load = new Load(settings.limits);
+    this.#pages = pagesOf(engine);
   }
 
   /** How many requests the engine is working on. */
@@ -27,37 +56,71 @@ export class Answerer {
     return this.#running;
   }
 
-  async answer(request: IncomingMessage): Promise<Reply> {
+  async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const started = performance.now();
+    const exchange: Exchange = { operation: undefined, key: undefined, error: undefined };
+    let reply: Reply;
     try {
-      checkLocalCaller(request.headers);
-      const operation = operationOf(request);
-      const body = await readBody(request);
-      // The engine checks both, as it does for any caller.
-      return { status: 200, json: await this.#run(operation as OperationName, parseBody(body) as Input) };
+      if (this.#settings.keys === undefined) checkLocalCaller(request.headers);
+      const page = request.method === 'GET' ? this.#pages.get(request.url ?? '') : undefined;
+      reply = await (page ? page() : this.#call(request, exchange));
     } catch (error) {
-      const reply = errorReply(error);
-      if (reply.status >= 500) this.report(error);
-      return reply;
+      exchange.error = error;
+      reply = errorReply(error);
     }
+    const requestId = randomUUID();
+    if (this.closing) response.setHeader('Connection', 'close');
+    writeReply(response, reply, requestId);
+    this.#load.watchUnsent(response);
+
+    const { status } = reply;
+    const level = status >= 500 ? 'error' : isRefusalOfCaller(exchange.error) ? 'warn' : 'info';
+    if (level === 'info' && !this.#settings.logRequests) return;
+    this.log({
+      level,
+      requestId,
+      operation: exchange.operation,
+      status,
+      ms: Math.round(performance.now() - started),
+      remote: request.socket.remoteAddress,
+      accessKeyId: exchange.key?.accessKeyId,
+      ...(exchange.error !== undefined && describeError(exchange.error)),
+    });
   }
 
-  report(error: unknown): void {
+  log(entry: Omit<LogEntry, 'time'>): void {
     try {
-      this.#onError?.(error);
+      this.#settings.log?.({ time: new Date().toISOString(), ...entry });
     } catch {
-      // A failing log must not cost the caller its reply, and there is nowhere left to report it.
+      // A failing log must not end the process, and there is nowhere left to report it.
     }
   }
 
-  async #run(operation: OperationName, input: Input): Promise<string> {
+  async #call(request: IncomingMessage, exchange: Exchange): Promise<Reply> {
+    const { keys, limits } = this.#settings;
     const engine = this.#engine;
+    // The engine checks the name and the input, as it does for any caller.
+    const operation = operationOf(request) as OperationName;
+    exchange.operation = operation;
+    const claim = keys && readClaim(request, keys);
+    const body = await readBody(request, this.#load);
     this.#running++;
     try {
-      return engine.sendForText === undefined
-        ? JSON.stringify(await engine.send(operation, input))
-        : await engine.sendForText(operation, input);
+      if (this.#running > limits.requests) throw overloaded();
+      if (claim) verify(request, body, claim);
+      exchange.key = claim?.key;
+      const input = parseBody(body) as Input;
+      if (claim?.key.access === 'read-only' && !onlyReads(operation, input)) {
+        throw new ServiceError('AccessDeniedException', `This access key is read-only, and this ${operation} is not`);
+      }
+      const json =
+        engine.sendForText === undefined
+          ? JSON.stringify(await engine.send(operation, input))
+          : await engine.sendForText(operation, input);
+      return { status: 200, json };
     } finally {
       this.#running--;
+      this.#load.release(body.length);
     }
   }
 }

@@ -1,22 +1,26 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Engine } from '@keyweave/core/engine/engine';
 import { KeyweaveError } from '@keyweave/core/errors';
+import { type AccessKey, keysById } from './access-keys.ts';
 import { Answerer } from './answer.ts';
+import { createListener, drain, listen, type TlsFiles } from './listener.ts';
+import { DEFAULT_LIMITS, type ServerLimits } from './load.ts';
+import { describeError, type LogEntry } from './log.ts';
 import { loopbackAddress } from './loopback.ts';
-import { writeReply } from './reply.ts';
-
-const MAX_PORT = 65_535;
-const CLOSE_GRACE_MS = 1000;
 
 export interface ServeOptions {
-  /** A loopback address. The default is `127.0.0.1`. */
+  /** The default is `127.0.0.1`. An address that is not loopback needs `keys`. */
   host?: string | undefined;
   /** The default is 8000; 0 picks a free port. */
   port?: number | undefined;
-  /** Told of each failure that was the server's and not the caller's, which the caller sees as HTTP 500 or 503. */
-  onError?: ((error: unknown) => void) | undefined;
+  /** With these, every request must be signed by one of them. Present but undefined or empty, it throws. */
+  keys?: readonly AccessKey[];
+  /** Serves HTTPS. */
+  tls?: TlsFiles | undefined;
+  /** Told of each failure of the server's, and of each caller that it refuses. */
+  log?: ((entry: LogEntry) => void) | undefined;
+  /** Whether `log` is told of every other request too. */
+  logRequests?: boolean | undefined;
+  limits?: Partial<ServerLimits> | undefined;
 }
 
 export interface RunningServer {
@@ -27,51 +31,38 @@ export interface RunningServer {
 }
 
 /**
- * Serves an engine over DynamoDB's HTTP protocol, to programs on this machine. Any credentials are accepted.
+ * Serves an engine over DynamoDB's HTTP protocol. Without `keys` it serves only programs on this machine, and accepts
+ * any credentials.
  *
  * @example
  * const server = await serve(postgres(), { port: 8000 });
  * const client = new DynamoDBClient({ endpoint: server.url });
  */
 export async function serve(engine: Engine, options: ServeOptions = {}): Promise<RunningServer> {
-  const { host = '127.0.0.1', port = 8000, onError } = options;
-  const answerer = new Answerer(engine, onError);
+  const { host = '127.0.0.1', port = 8000, tls, log, logRequests = false } = options;
+  const keys = 'keys' in options ? keysById(options.keys) : undefined;
+  const limits = limitsOf(options.limits);
+  const answerer = new Answerer(engine, { keys, limits, log, logRequests });
+  const server = await createListener(tls, limits, (request, response) => answerer.answer(request, response));
+  const authority = await listen(server, keys ? host : loopbackAddress(host), port);
+  server.on('error', (error) => answerer.log({ level: 'error', ...describeError(error) }));
   let closed: Promise<void> | undefined;
-
-  // Closing an idle connection races with the caller's next write, whose outcome it then cannot know. So they stay open.
-  const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
-    const reply = await answerer.answer(request);
-    if (closed !== undefined) response.setHeader('Connection', 'close');
-    writeReply(response, reply);
-  });
-
-  const url = await listen(server, loopbackAddress(host), port);
-  server.on('error', (error) => answerer.report(error));
-  return { url, close: () => (closed ??= drain(server, answerer)) };
+  return {
+    url: `${tls ? 'https' : 'http'}://${authority}`,
+    close: () => {
+      answerer.closing = true;
+      closed ??= drain(server, () => answerer.running === 0);
+      return closed;
+    },
+  };
 }
 
-async function listen(server: Server, host: string, port: number): Promise<string> {
-  if (!Number.isInteger(port) || port < 0 || port > MAX_PORT) {
-    throw new KeyweaveError('InvalidConfig', `The port must be a whole number from 0 to ${MAX_PORT}, not ${port}.`);
+function limitsOf(given: Partial<ServerLimits> | undefined): ServerLimits {
+  const limits = { ...DEFAULT_LIMITS, ...given };
+  for (const [name, value] of Object.entries(limits)) {
+    if (!Number.isInteger(value) || value < 1) {
+      throw new KeyweaveError('InvalidConfig', `The limit ${name} must be a whole number above 0, not ${value}.`);
+    }
   }
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
-    const reason = code === 'EADDRINUSE' ? 'it is in use. Stop the other program, or choose another port.' : message;
-    throw new KeyweaveError('InvalidConfig', `Cannot listen on port ${port} of ${host}: ${reason}`, { cause });
-  }
-  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
-}
-
-/** Waits for the engine for as long as it takes, but only briefly for a caller that has stopped sending or reading. */
-async function drain(server: Server, answerer: Answerer): Promise<void> {
-  let wasIdle = answerer.running === 0;
-  const timer = setInterval(() => {
-    const isIdle = answerer.running === 0;
-    if (wasIdle && isIdle) server.closeAllConnections();
-    wasIdle = isIdle;
-  }, CLOSE_GRACE_MS);
-  await new Promise((resolve) => server.close(resolve));
-  clearInterval(timer);
+  return limits;
 }

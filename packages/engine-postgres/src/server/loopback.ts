@@ -5,13 +5,13 @@ import { KeyweaveError } from '@keyweave/core/errors';
 
 const LOOPBACK_HOST_HEADER = /^(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])(?::\d+)?$/i;
 
-/** The address to listen on. Requests are not authenticated, so no other machine may reach it. */
+/** The address to listen on without access keys, which no other machine may reach. */
 export function loopbackAddress(host: string): string {
   if (host === 'localhost') return '127.0.0.1';
   if (host === '::1' || (isIPv4(host) && host.startsWith('127.'))) return host;
   throw new KeyweaveError(
     'InvalidConfig',
-    `Cannot listen on "${host}": the server does not authenticate requests, so it takes only a loopback address. Use 127.0.0.1 or ::1.`,
+    `Cannot listen on "${host}" without access keys: anyone who reached it could read and change every table. Configure keys, or use 127.0.0.1 or ::1.`,
   );
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { crc32 } from 'node:zlib';
 import { ServiceError } from '@keyweave/core/engine/service-error';
@@ -18,12 +17,20 @@ interface Envelope {
 const SERVICE_NAMESPACE = 'com.amazonaws.dynamodb.v20120810';
 const FRONT_END_NAMESPACE = 'com.amazon.coral.service';
 
+const REFUSALS_OF_CALLER = [
+  'AccessDeniedException',
+  'MissingAuthenticationTokenException',
+  'IncompleteSignatureException',
+  'UnrecognizedClientException',
+  'InvalidSignatureException',
+];
+
 /** The errors that differ from HTTP 400, the service's namespace and a lower-case `message`. */
 const ENVELOPES = new Map<string, Envelope>([
   ['ValidationException', { namespace: 'com.amazon.coral.validate' }],
   ['SerializationException', { namespace: FRONT_END_NAMESPACE }],
   ['UnknownOperationException', { namespace: FRONT_END_NAMESPACE }],
-  ['AccessDeniedException', { namespace: FRONT_END_NAMESPACE }],
+  ...REFUSALS_OF_CALLER.map((name) => [name, { namespace: FRONT_END_NAMESPACE }] as const),
   ['RequestEntityTooLargeException', { namespace: FRONT_END_NAMESPACE, status: 413 }],
   ['TransactionCanceledException', { messageMember: 'Message' }],
   ['TransactionInProgressException', { messageMember: 'Message' }],
@@ -48,7 +55,11 @@ export function errorReply(error: unknown): Reply {
   return { status, json: JSON.stringify({ __type: `${namespace}#${name}`, [messageMember]: message, ...details }) };
 }
 
-export function writeReply(response: ServerResponse, { status, json }: Reply): void {
+export function isRefusalOfCaller(error: unknown): boolean {
+  return error instanceof ServiceError && REFUSALS_OF_CALLER.includes(error.name);
+}
+
+export function writeReply(response: ServerResponse, { status, json }: Reply, requestId: string): void {
   const body = Buffer.from(json);
   // Node takes a flat list of names and text values with the least work.
   response.writeHead(status, [
@@ -57,7 +68,7 @@ export function writeReply(response: ServerResponse, { status, json }: Reply): v
     'Content-Length',
     String(body.length),
     'x-amzn-RequestId',
-    randomUUID(),
+    requestId,
     'x-amz-crc32',
     String(crc32(body)),
   ]);

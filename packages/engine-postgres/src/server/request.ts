@@ -4,8 +4,12 @@ import { ServiceError } from '@keyweave/core/engine/service-error';
 import { objectOf } from '../validation/attribute-values.ts';
 import { malformed } from '../validation/invalid.ts';
 import { checkJsonDepth } from './json-depth.ts';
+import { type Load, overloaded } from './load.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
+// Each piece costs some hundred bytes to hold, however small it is.
+const FREE_CHUNKS = 256;
+const MIN_MEAN_CHUNK_BYTES = 64;
 const TARGET = /^DynamoDB(?:Streams)?_20120810\.([A-Z][A-Za-z]{1,63})$/;
 
 /** The operation that a request names. Whether there is such an operation is for the engine to say. */
@@ -18,22 +22,35 @@ export function operationOf({ method, headers }: IncomingMessage): string {
   );
 }
 
-/** Past the limit it rejects at once, and the rest is thrown away as it comes, so that the caller can read the refusal. */
-export function readBody(request: IncomingMessage): Promise<Buffer> {
+/**
+ * Takes the body's bytes from `load`, for the caller to release. Past a limit it rejects at once, and the rest is thrown
+ * away as it comes, so that the sender can read the refusal.
+ */
+export function readBody(request: IncomingMessage, load: Load): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
     const chunks: Buffer[] = [];
     let bytes = 0;
+    const giveUp = (error: ServiceError): void => {
+      request.removeAllListeners('data');
+      load.release(bytes);
+      chunks.length = bytes = 0;
+      reject(error);
+    };
     request.on('data', (chunk: Buffer) => {
+      if (bytes + chunk.length > MAX_BODY_BYTES) return giveUp(tooLarge());
+      if (chunks.length > FREE_CHUNKS + bytes / MIN_MEAN_CHUNK_BYTES) {
+        return giveUp(malformed('The request body came in too many small pieces'));
+      }
+      if (!load.take(chunk.length)) return giveUp(overloaded());
       bytes += chunk.length;
       chunks.push(chunk);
-      if (bytes <= MAX_BODY_BYTES) return;
-      chunks.length = 0;
-      request.removeAllListeners('data');
-      reject(tooLarge());
     });
-    request.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
-    request.on('error', () => reject(malformed('The request body was cut short')));
+    request.on('end', () => {
+      resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+      chunks.length = bytes = 0;
+    });
+    request.on('error', () => giveUp(malformed('The request body was cut short')));
   });
 }
 

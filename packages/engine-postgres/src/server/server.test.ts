@@ -12,13 +12,13 @@ process.env.AWS_EC2_METADATA_DISABLED = 'true';
 
 const MB = 1024 * 1024;
 let send: jest.Mock;
-let onError: jest.Mock;
+let log: jest.Mock;
 let server: Awaited<ReturnType<typeof serve>>;
 
 beforeEach(async () => {
   send = jest.fn(async (operation, input) => ({ operation, input }));
-  onError = jest.fn();
-  server = await serve({ send }, { port: 0, onError });
+  log = jest.fn();
+  server = await serve({ send }, { port: 0, log });
 });
 
 afterEach(() => server.close());
@@ -75,12 +75,12 @@ describe('replies', () => {
   ])('%s is HTTP %i', async (error, status, type) => {
     send.mockRejectedValue(error);
     expect(await post('{}')).toMatchObject({ status, json: { __type: type, message: 'Why' } });
-    expect(onError.mock.calls).toEqual(status === 400 ? [] : [[error]]);
+    expect(log.mock.calls).toMatchObject(status === 400 ? [] : [[{ level: 'error', status, error: error.code }]]);
   });
 
   test('keep an unexpected error’s message from the caller, even if reporting it fails', async () => {
     send.mockRejectedValue(new TypeError('a stored value'));
-    onError.mockImplementation(() => {
+    log.mockImplementation(() => {
       throw new Error('The log is full');
     });
     expect(await post('{}')).toMatchObject({ status: 500, json: { message: 'Internal server error' } });
