@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import type { Item } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
-import { cellOf, headingOf, type Tag } from './csv-cells.ts';
+import { type Column, cellOf, headingOf, type Tag } from './csv-cells.ts';
 import { linesOf, textOf } from './text.ts';
 
 /** As many as a spreadsheet has. */
@@ -14,20 +14,27 @@ const MAX_COLUMNS = 16_384;
 /** Another program's delimiter is quoted too, so that what follows it does not start a cell there. */
 const QUOTING = { record_delimiter: 'windows', quoted_match: /[;\t|\r\n]|^\s|\s$/ } as const;
 
+export interface CsvLayout {
+  /** The columns that come first. */
+  readonly columns?: readonly Column[];
+  /** Leaves types out of the headings, for a reader that knows them. */
+  readonly untyped?: boolean;
+}
+
 /**
- * CSV for pages of items, with the text columns named in `first` in front. The header must name every attribute, which is
+ * CSV for pages of items. The header must name every attribute, which is
  * known only after the last item, so the rows wait in a temporary file that has no name.
  */
 export async function* csvLines(
   pages: AsyncIterable<readonly Item[]>,
-  first: readonly string[],
+  { columns = [], untyped }: CsvLayout,
 ): AsyncGenerator<string> {
-  const positions = new Map(first.map((name, position) => [headingOf({ name, tag: 'S' }), position]));
+  const positions = new Map(columns.map((column, position) => [headingOf(column), position]));
   function cellsOf(item: Item): string[] {
     const cells: string[] = [];
     for (const [name, value] of Object.entries(item)) {
       const tag = Object.keys(value)[0] as Tag;
-      const heading = headingOf({ name, tag });
+      const heading = headingOf({ name, tag: untyped && tag !== 'NULL' ? 'S' : tag });
       if (!positions.has(heading)) positions.set(heading, positions.size);
       cells[positions.get(heading) as number] = cellOf(value, tag);
     }

@@ -1,5 +1,5 @@
 import type { Item } from '../../engine/attribute-value.ts';
-import { csvLines } from './csv-lines.ts';
+import { type CsvLayout, csvLines } from './csv-lines.ts';
 import { type CsvOptions, csvRows } from './csv-rows.ts';
 import { ionLine, ionRows } from './ion.ts';
 import { jsonDocumentRows } from './json-document.ts';
@@ -60,13 +60,13 @@ const LINES = {
   jsonl: (item: Item): string => `${toPlainJson({ M: item })}\n`,
 };
 
-/** A file's text for pages of items. `columns` are the text columns that a CSV file starts with. */
+/** A file's text for pages of items. */
 export async function* writeRows(
   pages: AsyncIterable<readonly Item[]>,
   format: Format,
-  columns: readonly string[] = [],
+  layout: CsvLayout = {},
 ): AsyncGenerator<string> {
-  if (format === 'csv') return yield* csvLines(pages, columns);
+  if (format === 'csv') return yield* csvLines(pages, layout);
   if (format !== 'json') {
     for await (const page of pages) yield page.map(LINES[format]).join('');
     return;

@@ -20,7 +20,7 @@ function placeOf({ value, stack }: ParsedElementInfo): { table?: string } | unde
   if (stack.length > 6 || !isObject(value) || !isTyped(value)) return undefined;
   const path = stack.slice(1).map(({ key }) => String(key));
   if (WORKBENCH_ROWS.test(path.join('/'))) {
-    const table = (stack[3]?.value as { TableName?: unknown }).TableName;
+    const table = (stack[3]?.value as { TableName?: unknown } | undefined)?.TableName;
     return typeof table === 'string' ? { table } : {};
   }
   const isRequest = 'PutRequest' in value || 'DeleteRequest' in value;
