@@ -1,0 +1,47 @@
+import { testDb, testEngine } from 'keyweave/testing';
+import { createDb } from '../../../../examples/shop/db.gen.ts';
+
+const customer = (name) => ({ customerId: 'c1', email: 'c1@example.com', name });
+
+test('each database starts with no tables, whether or not the last was closed', async () => {
+  const first = await testDb(createDb);
+  await first.Customer.put(customer('first'));
+  expect(await testEngine().send('ListTables', {})).toEqual({ TableNames: [] });
+  expect((await first.Customer.get({ customerId: 'c1' })).name).toBe('first');
+  await first.close();
+  expect(await testEngine().send('ListTables', {})).toEqual({ TableNames: [] });
+  expect(await (await testDb(createDb)).Customer.scan().all()).toEqual([]);
+});
+
+test('databases in use at once keep their own items under one table name and key', async () => {
+  const seen = await Promise.all(
+    ['a', 'b', 'c', 'd', 'e'].map(async (name, position) => {
+      const db = await testDb(createDb);
+      await db.Customer.create(customer(name));
+      for (let number = 0; number <= position; number++) {
+        await db.Order.create({ customerId: 'c1', orderId: `${number}`, placedAt: new Date(0), total: 1 });
+      }
+      const found = await db.Customer.byEmail({ email: 'c1@example.com' }).all();
+      const orders = await db.Order.scan().count();
+      await db.close();
+      return `${found.map((each) => each.name)}${orders}`;
+    }),
+  );
+  expect(seen).toEqual(['a1', 'b2', 'c3', 'd4', 'e5']);
+});
+
+test('deleting a table, and its purge, leave the same table of another database alone', async () => {
+  const engine = testEngine();
+  const [doomed, kept] = [createDb(engine), await testDb(createDb)];
+  await doomed.push();
+  await Promise.all([doomed, kept].map((db) => db.Customer.put(customer('x'))));
+  await engine.send('DeleteTable', { TableName: 'shop' });
+  await expect(doomed.Customer.get({ customerId: 'c1' })).rejects.toMatchObject({ code: 'TableNotFound' });
+  await engine.close();
+  expect(await kept.Customer.scan().count()).toBe(1);
+});
+
+test('testDb hands its options to the client', async () => {
+  const db = await testDb(createDb, { tablePrefix: 'ci-' });
+  expect(db.Customer.scan().params().TableName).toBe('ci-shop');
+});
