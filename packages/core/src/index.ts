@@ -28,3 +28,7 @@ export { type Config, defineConfig } from './model/config.ts';
 export { type CollectionModel, defineTable, type EntityModel, type TableModel } from './model/define-table.ts';
 export type { EntityOptions, PatternOptions, TableOptions } from './model/options.ts';
 export type { PushResult } from './push/push.ts';
+export { type CacheOptions, withCache } from './wrappers/cache.ts';
+export { type EngineRequest, type RequestHook, withHook } from './wrappers/hook.ts';
+export { type Tracer, withTracing } from './wrappers/tracing.ts';
+export { type WriteBufferOptions, withWriteBuffer } from './wrappers/write-buffer.ts';
