@@ -1,5 +1,7 @@
-import type { ConsumedCapacity, GetItemInput } from '@keyweave/core/engine/item-operations';
+import type { Capacity, ConsumedCapacity, GetItemInput } from '@keyweave/core/engine/item-operations';
 import type { Index, Table } from './tables/table.ts';
+
+type Mode = GetItemInput['ReturnConsumedCapacity'];
 
 export interface IndexCharge {
   readonly index: Index;
@@ -25,24 +27,65 @@ export class Meter {
   }
 
   /** Records the charge, and returns as much of it as the request asked to see. */
-  record(charge: Charge, mode: GetItemInput['ReturnConsumedCapacity']): ConsumedCapacity | undefined {
+  record(charge: Charge, mode: Mode): ConsumedCapacity | undefined {
     for (const listener of this.#listeners) listener(charge);
-    if (mode !== 'TOTAL' && mode !== 'INDEXES') return undefined;
-    const total = {
-      TableName: charge.table.name,
-      CapacityUnits: charge.indexes.reduce((sum, { units }) => sum + units, charge.units),
-    };
-    if (mode === 'TOTAL') return total;
-    return {
-      ...total,
-      Table: { CapacityUnits: charge.units },
-      GlobalSecondaryIndexes: byName(charge.indexes.filter(({ index }) => !index.local)),
-      LocalSecondaryIndexes: byName(charge.indexes.filter(({ index }) => index.local)),
-    };
+    return capacityOf(charge, mode);
   }
 }
 
-function byName(charges: readonly IndexCharge[]): ConsumedCapacity['GlobalSecondaryIndexes'] {
-  if (charges.length === 0) return undefined;
-  return Object.fromEntries(charges.map(({ index, units }) => [index.name, { CapacityUnits: units }]));
+/** As much of a charge as the request asked to see. */
+export function capacityOf(charge: Charge, mode: Mode): ConsumedCapacity | undefined {
+  return isShown(mode) ? report(charge, mode, plain) : undefined;
+}
+
+/** For a request on several items: one entry for each table. */
+export function capacityByTable(charges: readonly Charge[], mode: Mode): ConsumedCapacity[] | undefined {
+  return isShown(mode) ? sumByTable(charges).map((charge) => report(charge, mode, plain)) : undefined;
+}
+
+/** Only a transaction's reply also says whether its units were for reading or for writing. */
+export function transactionCapacity(charges: readonly Charge[], mode: Mode): ConsumedCapacity[] | undefined {
+  if (!isShown(mode)) return undefined;
+  return sumByTable(charges).map((charge) => {
+    const member = charge.kind === 'read' ? 'ReadCapacityUnits' : 'WriteCapacityUnits';
+    return report(charge, mode, (units) => ({ CapacityUnits: units, [member]: units }));
+  });
+}
+
+function isShown(mode: Mode): boolean {
+  return mode === 'TOTAL' || mode === 'INDEXES';
+}
+
+function plain(units: number): Capacity {
+  return { CapacityUnits: units };
+}
+
+function sumByTable(charges: readonly Charge[]): Charge[] {
+  const sums = new Map<string, Charge>();
+  for (const charge of charges) {
+    const { units = 0, indexes = [] } = sums.get(charge.table.name) ?? {};
+    sums.set(charge.table.name, { ...charge, units: units + charge.units, indexes: [...indexes, ...charge.indexes] });
+  }
+  return [...sums.values()];
+}
+
+function report(charge: Charge, mode: Mode, show: (units: number) => Capacity): ConsumedCapacity {
+  const total = {
+    TableName: charge.table.name,
+    ...show(charge.indexes.reduce((sum, { units }) => sum + units, charge.units)),
+  };
+  if (mode === 'TOTAL') return total;
+  const byName = (local: boolean): Record<string, Capacity> | undefined => {
+    const sums = new Map<string, number>();
+    for (const { index, units } of charge.indexes) {
+      if (index.local === local) sums.set(index.name, (sums.get(index.name) ?? 0) + units);
+    }
+    return sums.size === 0 ? undefined : Object.fromEntries([...sums].map(([name, units]) => [name, show(units)]));
+  };
+  return {
+    ...total,
+    Table: show(charge.units),
+    GlobalSecondaryIndexes: byName(false),
+    LocalSecondaryIndexes: byName(true),
+  };
 }

@@ -58,6 +58,7 @@ export function createEngine(database: Database, target: string, context = new C
         onIdle = resolve;
       });
     await context.background.stop();
+    await context.tokenSweeper.stop();
     await database.close();
   }
 

@@ -1,15 +1,19 @@
 import { getOwn } from '@keyweave/core/engine/attribute-value';
 import type { OperationName } from '@keyweave/core/engine/engine';
 import { ServiceError } from '@keyweave/core/engine/service-error';
+import { batchOperations } from './batches/index.ts';
 import { itemOperations } from './items/index.ts';
 import type { Operation, OperationGroup } from './operation.ts';
 import { pageOperations } from './pages/index.ts';
 import { tableOperations } from './tables/index.ts';
+import { transactionOperations } from './transactions/index.ts';
 
 const OPERATIONS: OperationGroup = {
   ...tableOperations,
   ...itemOperations,
   ...pageOperations,
+  ...batchOperations,
+  ...transactionOperations,
 };
 
 export function findOperation<Name extends OperationName>(name: Name): Operation<Name> {

@@ -22,13 +22,17 @@ export function checkCapacityMode(check: Constraints, input: { ReturnConsumedCap
   check.oneOf(input.ReturnConsumedCapacity, 'returnConsumedCapacity', CAPACITY_MODES);
 }
 
+export function checkMetricsMode(check: Constraints, input: { ReturnItemCollectionMetrics?: string }): void {
+  check.oneOf(input.ReturnItemCollectionMetrics, 'returnItemCollectionMetrics', METRICS_MODES);
+}
+
 export function checkFailureReturn(check: Constraints, action: ConditionalAction): void {
   check.oneOf(action.ReturnValuesOnConditionCheckFailure, 'returnValuesOnConditionCheckFailure', OLD_OR_NOTHING);
 }
 
 export function checkWriteMembers(check: Constraints, input: Omit<UpdateItemInput, 'Key'>): void {
   checkCapacityMode(check, input);
-  check.oneOf(input.ReturnItemCollectionMetrics, 'returnItemCollectionMetrics', METRICS_MODES);
+  checkMetricsMode(check, input);
   check.oneOf(input.ReturnValues, 'returnValues', RETURN_VALUES);
   checkFailureReturn(check, input);
 }

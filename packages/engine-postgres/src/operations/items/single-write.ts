@@ -1,19 +1,19 @@
 // What PutItem, UpdateItem and DeleteItem share.
 import type { Item } from '@keyweave/core/engine/attribute-value';
-import type { ItemCollectionMetrics, UpdateItemInput, WriteItemOutput } from '@keyweave/core/engine/item-operations';
+import type { UpdateItemInput, WriteItemOutput } from '@keyweave/core/engine/item-operations';
 import { ServiceError } from '@keyweave/core/engine/service-error';
+import { capacityOf } from '../../capacity.ts';
 import type { Context } from '../../context.ts';
 import { project, type Update } from '../../expressions/index.ts';
-import { pickKey } from '../../items/key-rules.ts';
-import { applyWrite, type PlannedWrite, type WriteOutcome } from '../../items/planned-write.ts';
+import { collectionMetrics } from '../../items/collection-metrics.ts';
+import type { PlannedWrite, WriteOutcome } from '../../items/planned-write.ts';
+import { writeItems } from '../../items/write-items.ts';
 import type { Json, Reply } from '../../reply.ts';
 import { normaliseItem } from '../../validation/attribute-values.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { checkWriteMembers } from '../../validation/request-members.ts';
 
 type WriteInput = Omit<UpdateItemInput, 'Key'>;
-
-const GIGABYTE = 1024 ** 3;
 
 /** Checks the members that need no table, and returns the table's name and the canonical item or key. */
 export function readWriteRequest(
@@ -36,16 +36,7 @@ export async function runSingleWrite(
   update?: Update,
 ): Promise<Reply<WriteItemOutput>> {
   const metrics = input.ReturnItemCollectionMetrics === 'SIZE' ? await collectionMetrics(context, write) : undefined;
-  const outcome = await context.writer.write({
-    tables: [write.table],
-    addresses: [write.address],
-    bytes: write.bytes,
-    decide: (current) => {
-      const result = applyWrite(write, current[0]);
-      return { changes: result.changes, result };
-    },
-  });
-  const capacity = context.meter.record(outcome.charge, input.ReturnConsumedCapacity);
+  const outcome = (await writeItems(context, [write]))[0] as WriteOutcome;
   if (!outcome.applied) {
     const shown = input.ReturnValuesOnConditionCheckFailure === 'ALL_OLD' ? outcome.before : undefined;
     const details = shown && { Item: structuredClone(shown.item) };
@@ -53,7 +44,7 @@ export async function runSingleWrite(
   }
   return {
     Attributes: returnedAttributes(input.ReturnValues ?? 'NONE', outcome, update ?? []),
-    ConsumedCapacity: capacity,
+    ConsumedCapacity: capacityOf(outcome.charge, input.ReturnConsumedCapacity),
     ItemCollectionMetrics: metrics,
   };
 }
@@ -73,15 +64,4 @@ function returnedAttributes(
     actions.map((action) => action.path),
   );
   return Object.keys(touched).length > 0 ? touched : undefined;
-}
-
-/** An estimate, measured before the write so that a failure here cannot hide a commit. Only a table with an LSI has one. */
-export async function collectionMetrics(
-  { reader }: Context,
-  { table, key, address }: PlannedWrite,
-): Promise<ItemCollectionMetrics | undefined> {
-  const locals = table.indexes.filter((index) => index.local).map((index) => index.keyspace);
-  if (locals.length === 0) return undefined;
-  const gigabytes = Math.floor((await reader.partitionSize([table.id, ...locals], address.partition)) / GIGABYTE);
-  return { ItemCollectionKey: pickKey(key, table.key.partition), SizeEstimateRangeGB: [gigabytes, gigabytes + 1] };
 }

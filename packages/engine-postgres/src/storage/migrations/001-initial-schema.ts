@@ -1,5 +1,5 @@
 // Every access is by primary key. Without these, a plan made while the table was small outlives its growth.
-const BY_PRIMARY_KEY = `
+export const BY_PRIMARY_KEY = `
   set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan`;
 
 const takeUntilFull = (query: string): string => `
