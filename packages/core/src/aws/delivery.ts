@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { SendOptions } from '../engine/engine.ts';
+import { onlyReads } from '../engine/only-reads.ts';
 import { ServiceError } from '../engine/service-error.ts';
 import { KeyweaveError } from '../errors.ts';
 import { HttpFailure } from './reply.ts';
 
-const READ = /^(?:Get|BatchGet|TransactGet|Query|Scan|Describe|List|Search)/;
 const TAKES_TOKEN = new Set(['TransactWriteItems', 'ExecuteTransaction']);
 
 export const DELIVERY = Symbol('delivery');
@@ -13,7 +13,6 @@ export const DELIVERY = Symbol('delivery');
 export interface TrackedInput {
   [DELIVERY]: Delivery;
   ClientRequestToken?: string;
-  Statement?: unknown;
 }
 
 interface NetworkError extends Error {
@@ -37,7 +36,7 @@ export class Delivery {
     this.input = { ...input, [DELIVERY]: this };
     this.#operation = operation;
     this.#signal = options?.signal;
-    this.#isWrite = !READ.test(operation) && !isSelect(this.input.Statement);
+    this.#isWrite = !onlyReads(operation, input);
     this.#mayResend = options?.idempotent === true || TAKES_TOKEN.has(operation);
     if (TAKES_TOKEN.has(operation)) this.input.ClientRequestToken ??= randomUUID();
   }
@@ -80,10 +79,6 @@ export class Delivery {
     }
     return new KeyweaveError('InvalidConfig', `The AWS SDK could not prepare the request: ${error.message}`, options);
   }
-}
-
-function isSelect(statement: unknown): boolean {
-  return typeof statement === 'string' && /^\s*select\b/i.test(statement);
 }
 
 /** It has no `cause`, because the SDK retries an error whose cause is transient. */

@@ -1,11 +1,13 @@
 import type { ItemOperations } from './item-operations.ts';
 import type { ReplicaOperations } from './replica-operations.ts';
+import type { StatementOperations } from './statement-operations.ts';
 import type { StreamOperations, TimeToLiveOperations } from './stream-operations.ts';
 import type { TableOperations } from './table-operations.ts';
 
 /** Every operation by name, with its input and output in DynamoDB's wire JSON. */
 export interface Operations
   extends ItemOperations,
+    StatementOperations,
     TableOperations,
     StreamOperations,
     TimeToLiveOperations,

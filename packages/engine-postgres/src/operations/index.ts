@@ -5,6 +5,7 @@ import { batchOperations } from './batches/index.ts';
 import { itemOperations } from './items/index.ts';
 import type { Operation, OperationGroup } from './operation.ts';
 import { pageOperations } from './pages/index.ts';
+import { statementOperations } from './statements/index.ts';
 import { tableOperations } from './tables/index.ts';
 import { transactionOperations } from './transactions/index.ts';
 
@@ -12,6 +13,7 @@ const OPERATIONS: OperationGroup = {
   ...tableOperations,
   ...itemOperations,
   ...pageOperations,
+  ...statementOperations,
   ...batchOperations,
   ...transactionOperations,
 };

@@ -13,6 +13,7 @@ import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import { checkCapacityMode, checkFailureReturn, checkMetricsMode } from '../../validation/request-members.ts';
 import type { Handler } from '../operation.ts';
+import { treesOf } from '../request-expressions.ts';
 import { checkActionCount, type Unplanned, withPlans } from './transact-items.ts';
 
 type Kind = keyof TransactWriteItem;
@@ -66,10 +67,9 @@ function readAction(member: TransactWriteItem, position: number): Unplanned<Acti
   checkMembers(kind, action, `${memberPath}.${PATHS[kind]}`);
   const tableName = tableNameOf(action.TableName);
   const subject = normaliseItem(kind === 'Put' ? action.Item : action.Key);
-  const expressions = parseExpressions(
-    action,
-    kind === 'Update' ? ['UpdateExpression', 'ConditionExpression'] : ['ConditionExpression'],
-  );
+  const expressions =
+    treesOf(action) ??
+    parseExpressions(action, kind === 'Update' ? ['UpdateExpression', 'ConditionExpression'] : ['ConditionExpression']);
   const valueBytes = action.ExpressionAttributeValues ? itemSize(normaliseItem(action.ExpressionAttributeValues)) : 0;
   const returnOld = action.ReturnValuesOnConditionCheckFailure === 'ALL_OLD';
   return {
@@ -87,8 +87,10 @@ function checkMembers(kind: Kind, action: PutAction & UpdateAction, path: string
   objectOf(action, path);
   if (kind === 'Put') check.required(action.Item, `${path}.item`, 'map');
   else check.required(action.Key, `${path}.key`, 'map');
-  if (kind === 'Update') check.required(action.UpdateExpression, `${path}.updateExpression`, 'string');
-  if (kind === 'ConditionCheck') check.required(action.ConditionExpression, `${path}.conditionExpression`, 'string');
+  if (treesOf(action) === undefined) {
+    if (kind === 'Update') check.required(action.UpdateExpression, `${path}.updateExpression`, 'string');
+    if (kind === 'ConditionCheck') check.required(action.ConditionExpression, `${path}.conditionExpression`, 'string');
+  }
   checkFailureReturn(check, action);
   check.finish();
 }

@@ -1,0 +1,42 @@
+// A statement on one item, as the request of the native operation that does the same.
+import type { Item } from '@keyweave/core/engine/attribute-value';
+import type { KeyedAction, PutAction, TransactWriteItem } from '@keyweave/core/engine/item-operations';
+import type { ParameterizedStatement } from '@keyweave/core/engine/statement-operations';
+import type { Condition } from '../../expressions/index.ts';
+import { onlyKey } from '../../partiql/key-tests.ts';
+import type { Change, Select, Statement } from '../../partiql/statement.ts';
+import type { KeyAttribute, Table } from '../../tables/table.ts';
+import { invalid } from '../../validation/invalid.ts';
+import { withTrees } from '../request-expressions.ts';
+
+export const DUPLICATE_KEY = 'Duplicate primary key exists in table';
+
+export function keyOf(table: Table, statement: Select | Change): Item {
+  if ('index' in statement && statement.index !== undefined) {
+    throw invalid('Reads on indices are not supported within batches and transactions');
+  }
+  const key = onlyKey(table.key, statement.where);
+  if (key === undefined) throw invalid('Where clause does not contain a mandatory equality on all key attributes');
+  return key;
+}
+
+export function writeAction(table: Table, statement: Statement, request: ParameterizedStatement): TransactWriteItem {
+  // The statement comes along so that a transaction's token is tied to it.
+  const { Statement, Parameters, ReturnValuesOnConditionCheckFailure } = request;
+  const common = { TableName: table.name, Statement, Parameters, ReturnValuesOnConditionCheckFailure };
+  const absent: Condition = { kind: 'attribute_not_exists', path: [(table.key.attributes[0] as KeyAttribute).name] };
+  if (statement.kind === 'INSERT') {
+    return { Put: withTrees<PutAction>({ ...common, Item: statement.item }, { condition: absent }) };
+  }
+  const action: KeyedAction = { ...common, Key: keyOf(table, statement) };
+  // The clause tests the key, so it is false for a missing item.
+  const condition = statement.where as Condition;
+  switch (statement.kind) {
+    case 'UPDATE':
+      return { Update: withTrees(action, { condition, update: statement.update }) };
+    case 'DELETE':
+      return { Delete: withTrees(action, { condition: { kind: 'OR', conditions: [absent, condition] } }) };
+    default:
+      return { ConditionCheck: withTrees(action, { condition }) };
+  }
+}

@@ -1,0 +1,79 @@
+// What a WHERE clause says of the key. The whole clause is still tested on each item, so this may say too little.
+import { type Item, setOwn } from '@keyweave/core/engine/attribute-value';
+import { keyTests } from '../expressions/key-condition.ts';
+import type { Condition, KeyTest, Operand } from '../expressions/tree.ts';
+import type { KeySchema } from '../tables/table.ts';
+
+/** Tests that hold together. */
+export type Branch = readonly KeyTest[];
+
+// Branches multiply with each AND.
+const MAX_TESTS = 2000;
+const ANYTHING: readonly Branch[] = [[]];
+
+/** Every item that the condition accepts passes all the tests of at least one branch. */
+export function keyBranches(key: KeySchema, condition: Condition | undefined): readonly Branch[] {
+  const isKey = (operand: Operand): boolean =>
+    operand.kind === 'path' && operand.path.length === 1 && key.attributes.some(({ name }) => name === operand.path[0]);
+  const leaf = (test: Condition, subject: Operand, ...bounds: Operand[]): readonly Branch[] =>
+    isKey(subject) && bounds.every(({ kind }) => kind === 'value') ? [keyTests(test)] : ANYTHING;
+  const within = (inner: Condition): readonly Branch[] => keyBranches(key, inner);
+  switch (condition?.kind) {
+    case 'AND':
+      return condition.conditions.map(within).reduce((left, right) => both(key, left, right));
+    case 'OR':
+      return either(condition.conditions.flatMap(within));
+    case 'IN':
+      return either(condition.candidates.flatMap((right) => within({ kind: '=', left: condition.operand, right })));
+    case 'BETWEEN':
+      return leaf(condition, condition.operand, condition.lower, condition.upper);
+    case 'begins_with':
+      return leaf(condition, condition.left, condition.right);
+    case '=':
+    case '<':
+    case '<=':
+    case '>':
+    case '>=':
+      return isKey(condition.left)
+        ? leaf(condition, condition.left, condition.right)
+        : leaf(condition, condition.right, condition.left);
+    default:
+      return ANYTHING;
+  }
+}
+
+function either(branches: readonly Branch[]): readonly Branch[] {
+  return branches.some((branch) => branch.length === 0) ? ANYTHING : branches;
+}
+
+function both(key: KeySchema, left: readonly Branch[], right: readonly Branch[]): readonly Branch[] {
+  const tests = left.flat().length * right.length + right.flat().length * left.length;
+  // Either side alone is still true of every item, and one that names the partitions spares a scan.
+  if (tests > MAX_TESTS) return namesPartitions(key, left) ? left : right;
+  return left.flatMap((one) => right.map((other) => [...one, ...other]));
+}
+
+export function namesPartitions(key: KeySchema, branches: readonly Branch[]): boolean {
+  return branches.every((branch) => leadingEqualities(key, branch).length >= key.partition.length);
+}
+
+/** The branch's equalities on the key's attributes, up to the first attribute that has none. */
+export function leadingEqualities(key: KeySchema, branch: Branch): KeyTest[] {
+  const tests: KeyTest[] = [];
+  for (const { name } of key.attributes) {
+    const test = branch.find(({ attribute, operator }) => attribute === name && operator === '=');
+    if (test === undefined) break;
+    tests.push(test);
+  }
+  return tests;
+}
+
+/** The one key that the condition allows, if it names one. */
+export function onlyKey(key: KeySchema, condition: Condition | undefined): Item | undefined {
+  const [branch = [], another] = keyBranches(key, condition);
+  const tests = leadingEqualities(key, branch);
+  if (another !== undefined || tests.length < key.attributes.length) return undefined;
+  const item: Item = {};
+  for (const { attribute, value } of tests) setOwn(item, attribute, value);
+  return item;
+}
