@@ -3,6 +3,8 @@ import { writeUnits } from '@keyweave/core/capacity/units';
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import { MAX_ITEM_BYTES } from '@keyweave/core/values/size';
 import type { Charge, IndexCharge } from '../capacity.ts';
+import { updateExpiry } from '../changes/expiry-index.ts';
+import { logNote } from '../changes/logged-change.ts';
 import { applyUpdate, type Condition, type Expressions, matches } from '../expressions/index.ts';
 import type { Row, RowAddress } from '../storage/rows.ts';
 import type { RowChange } from '../storage/write-batch.ts';
@@ -21,6 +23,10 @@ export interface PlannedWrite {
   readonly condition: Condition | undefined;
   /** The size of the item that the request brings, if it brings one. */
   readonly bytes: number;
+  /** Why the item is to go, if the write is a delete. */
+  readonly deletes?: 'requested' | 'expired';
+  /** The stamp of a write that was made in another Region. */
+  readonly stamp?: string;
   /** The item afterwards. Throws if the write is invalid for this stored item. */
   next(before: StoredItem | undefined): StoredItem | undefined;
 }
@@ -43,7 +49,15 @@ export function planPut(table: Table, item: Item, condition: Condition | undefin
 
 export function planDelete(table: Table, key: Item, condition: Condition | undefined): PlannedWrite {
   checkKey(table, key);
-  return { table, key, address: itemAddress(table, key), condition, bytes: 0, next: () => undefined };
+  return {
+    table,
+    key,
+    address: itemAddress(table, key),
+    condition,
+    bytes: 0,
+    deletes: 'requested',
+    next: () => undefined,
+  };
 }
 
 export function planUpdate(
@@ -78,7 +92,7 @@ function isTooLarge(table: Table, stored: StoredItem): boolean {
   return bytes > MAX_ITEM_BYTES;
 }
 
-/** Works out, with no effects, everything that the write does to the item, its indexes and the bill. */
+/** Works out, with no effects, everything that the write does to the item, its indexes, the change log and the bill. */
 export function applyWrite(write: PlannedWrite, current: Row | undefined): WriteOutcome {
   const { table, condition } = write;
   const before = StoredItem.fromRow(current);
@@ -87,7 +101,10 @@ export function applyWrite(write: PlannedWrite, current: Row | undefined): Write
     return { applied: false, before, after: before, changes: [], charge: { table, kind: 'write', units, indexes: [] } };
   }
   const after = write.next(before);
-  const changes: RowChange[] = after === before ? [] : [{ address: write.address, row: after }];
+  const logged = logNote(write, before, after);
+  const changes: RowChange[] = after === before && !logged ? [] : [{ address: write.address, row: after, logged }];
+  const { timeToLive } = table.definition;
+  if (timeToLive) updateExpiry(timeToLive, write.address, before, after, changes);
   const indexes: IndexCharge[] = [];
   for (const index of table.indexes) {
     const units = updateIndex(table, index, before, after, changes);

@@ -40,6 +40,18 @@ export class Database {
     );
   }
 
+  /** One round trip: a transaction that is safe to repeat, then reads that see it. Gives the results of both. */
+  commitThenRun(writes: readonly Call[], reads: readonly Call[]): Promise<CallResult[]> {
+    return this.#withConnection(
+      async (send, shared) => {
+        const opening = shared ? [BEGIN, GUARD] : [BEGIN];
+        const results = (await send([...opening, ...writes, COMMIT, ...reads])).slice(opening.length);
+        return results.toSpliced(writes.length, 1);
+      },
+      () => false,
+    );
+  }
+
   async rows(...call: Call): Promise<Columns[]> {
     return rowsAt(await this.run([call]), 0);
   }

@@ -1,6 +1,6 @@
 import type { Database } from './database.ts';
-import { binary } from './parameters.ts';
-import { type Call, statement } from './round-trip.ts';
+import { binary, parseBinary } from './parameters.ts';
+import { type Call, type Columns, statement } from './round-trip.ts';
 import type { RowPosition } from './rows.ts';
 
 // A purge ends all other work on its keyspace.
@@ -8,18 +8,19 @@ const ADD = statement(`
   with ended as (delete from keyweave.jobs where keyspace = $1 and $2 = 'purge')
   insert into keyweave.jobs (keyspace, kind, table_name) values ($1, $2, $3)`);
 const FINISH = statement('delete from keyweave.jobs where keyspace = $1 and kind = $2');
-const LIST = statement(`
-  select keyspace, kind, table_name, encode(uuid_send(partition), 'hex'), encode(sort, 'hex')
-  from keyweave.jobs order by kind, keyspace limit 16`);
+const JOBS =
+  "select keyspace, kind, table_name, encode(uuid_send(partition), 'hex'), encode(sort, 'hex') from keyweave.jobs";
+const LIST = statement(`${JOBS} order by kind, keyspace`);
+const FIND = statement(`${JOBS} where keyspace = $1 and kind = $2`);
 const ADVANCE = statement(`
   update keyweave.jobs set partition = $3, sort = $4
   where keyspace = $1 and kind = $2 and (partition, sort) < ($3, $4)`);
 const PURGE = statement('select keyweave.purge_rows($1, 2000)');
 
-/** Work that outlasts a request: filling a new index, or deleting the rows of a dropped table or index. */
+/** Work that outlasts a request: filling a new index, deleting expired items, or the rows of a dropped table or index. */
 export interface Job {
   readonly keyspace: number;
-  readonly kind: 'backfill' | 'purge';
+  readonly kind: 'backfill' | 'expire' | 'purge';
   readonly tableName: string;
   readonly position: RowPosition;
 }
@@ -32,8 +33,13 @@ export function finishJob(kind: Job['kind'], keyspace: number): Call {
   return [FINISH, `${keyspace}`, kind];
 }
 
-function fromHex(hex: string | null | undefined): string {
-  return Buffer.from(hex as string, 'hex').toString('latin1');
+function parseJob([keyspace, kind, tableName, partition, sort]: Columns): Job {
+  return {
+    keyspace: Number(keyspace),
+    kind: kind as Job['kind'],
+    tableName: tableName as string,
+    position: { partition: parseBinary(partition), sort: parseBinary(sort) },
+  };
 }
 
 export class JobStore {
@@ -43,14 +49,16 @@ export class JobStore {
     this.#database = database;
   }
 
-  /** The next few jobs, backfills first. */
   async pending(): Promise<Job[]> {
-    return (await this.#database.rows(LIST)).map(([keyspace, kind, tableName, partition, sort]) => ({
-      keyspace: Number(keyspace),
-      kind: kind as Job['kind'],
-      tableName: tableName as string,
-      position: { partition: fromHex(partition), sort: fromHex(sort) },
-    }));
+    return (await this.#database.rows(LIST)).map(parseJob);
+  }
+
+  async find(kind: Job['kind'], keyspace: number): Promise<Job | undefined> {
+    return (await this.#database.rows(FIND, `${keyspace}`, kind)).map(parseJob)[0];
+  }
+
+  async finish(kind: Job['kind'], keyspace: number): Promise<void> {
+    await this.#database.run([finishJob(kind, keyspace)]);
   }
 
   /** Never moves a job backwards, so processes that work on the same one do no harm. */

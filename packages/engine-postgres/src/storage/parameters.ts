@@ -49,6 +49,11 @@ export function addressArrays(addresses: readonly RowAddress[]): Buffer[] {
   ];
 }
 
+/** The other way: a column that was selected as hexadecimal text. */
+export function parseBinary(hex: string | null | undefined): Bytes {
+  return Buffer.from(hex as string, 'hex').toString('latin1');
+}
+
 export function binary(bytes: Bytes): Buffer {
   return Buffer.from(bytes, 'latin1');
 }

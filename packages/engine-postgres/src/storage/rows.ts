@@ -21,6 +21,13 @@ export interface Row {
 export interface TableVersion {
   readonly id: number;
   readonly version: number;
+  readonly stamping?: Stamping | undefined;
+}
+
+/** Where a global table keeps the stamps of its keys, and the Region that its own writes name. */
+export interface Stamping {
+  readonly keyspace: number;
+  readonly region: string;
 }
 
 /** The request was planned on a definition that has since changed. Nothing was written. */

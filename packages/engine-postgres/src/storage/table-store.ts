@@ -38,10 +38,10 @@ export class TableStore {
   }
 
   /** Returns false if the name is taken. */
-  create(name: string, id: number, definition: string): Promise<boolean> {
+  create(name: string, id: number, definition: string, jobs: readonly Call[] = []): Promise<boolean> {
     return this.#database.transact([[LOCK_NAME], [FIND, name]], (results) => {
       const free = rowsAt(results, 1).length === 0;
-      return { writes: free ? [[INSERT, name, `${id}`, definition]] : [], result: free };
+      return { writes: free ? [[INSERT, name, `${id}`, definition], ...jobs] : [], result: free };
     });
   }
 

@@ -1,5 +1,7 @@
+import type { Clock } from '../clock.ts';
 import type { Pending } from './batcher.ts';
 import type { Database, Decision } from './database.ts';
+import { LogBatch, type LogNote, stampAddresses } from './log-batch.ts';
 import { addressArrays, intArray, textArray } from './parameters.ts';
 import { type Call, type CallResult, rowsAt, statement } from './round-trip.ts';
 import { liveVersionsCall, parseLiveVersions, parseRows, readRowsCall } from './row-statements.ts';
@@ -19,6 +21,8 @@ const MAX_WRITTEN_BYTES = 16 * 1024 * 1024;
 export interface RowChange {
   readonly address: RowAddress;
   readonly row: Row | undefined;
+  /** Set on the change to an item that its table's change log is to record. */
+  readonly logged?: LogNote | undefined;
 }
 
 /** A write to one item or several. It is applied whole or not at all. */
@@ -38,48 +42,64 @@ export interface WriteEntry<Result = unknown> {
 export type PendingWrite = Pending<WriteEntry & { readonly ids: readonly string[] }, unknown>;
 
 /** Runs one transaction, and settles its entries only once it has committed. Returns those that did not fit. */
-export async function commitBatch(database: Database, batch: readonly PendingWrite[]): Promise<PendingWrite[]> {
+export async function commitBatch(
+  database: Database,
+  clock: Clock,
+  batch: readonly PendingWrite[],
+): Promise<PendingWrite[]> {
   const addresses = new Map<string, RowAddress>();
   const tableIds = new Set<number>();
   for (const { request } of batch) {
     for (const [position, id] of request.ids.entries()) addresses.set(id, request.addresses[position] as RowAddress);
     for (const table of request.tables) tableIds.add(table.id);
   }
+  const locks = [...addresses.keys()].map(lockId).sort(ascending);
+  for (const { request } of batch) for (const stamp of stampAddresses(request)) addresses.set(rowId(stamp), stamp);
   const ids = [...addresses.keys()];
   // Locking is a statement of its own, so that the snapshots of the reads are taken after it.
-  const lock: Call = [LOCK_BATCH, intArray([...tableIds].sort(ascending)), intArray(ids.map(lockId).sort(ascending))];
+  const lock: Call = [LOCK_BATCH, intArray([...tableIds].sort(ascending)), intArray(locks)];
   const settlements = await database.transact(
     [lock, liveVersionsCall(batch), readRowsCall([...addresses.values()])],
-    (results) => evaluate(batch, ids, results),
+    (results) => evaluate(batch, ids, results, new LogBatch(clock.now())),
   );
   for (const settle of settlements) settle();
   return batch.slice(settlements.length);
 }
 
-function evaluate(batch: readonly PendingWrite[], ids: string[], results: CallResult[]): Decision<(() => void)[]> {
+function evaluate(
+  batch: readonly PendingWrite[],
+  ids: string[],
+  results: CallResult[],
+  log: LogBatch,
+): Decision<(() => void)[]> {
   const areLive = parseLiveVersions(rowsAt(results, 1));
   const stored = parseRows(rowsAt(results, 2), ids.length);
   const current = new Map(ids.map((id, position) => [id, stored[position]]));
   const latest = new Map<string, RowChange>();
   const settlements: (() => void)[] = [];
   let writtenBytes = 0;
+  const apply = (change: RowChange): void => {
+    const id = rowId(change.address);
+    current.set(id, change.row);
+    latest.set(id, change);
+    writtenBytes += change.row?.size ?? 0;
+  };
   for (const { request, resolve, reject } of batch) {
-    if (writtenBytes > MAX_WRITTEN_BYTES) break;
+    if (writtenBytes + log.bytes > MAX_WRITTEN_BYTES) break;
     try {
       if (!areLive(request.tables)) throw new StaleTable();
       const { changes, result } = request.decide(request.ids.map((id) => current.get(id)));
       for (const change of changes) {
-        const id = rowId(change.address);
-        current.set(id, change.row);
-        latest.set(id, change);
-        writtenBytes += change.row?.size ?? 0;
+        apply(change);
+        const restamp = change.logged && log.add(change, change.logged, current);
+        if (restamp) apply(restamp);
       }
       settlements.push(() => resolve(result));
     } catch (error) {
       settlements.push(() => reject(error));
     }
   }
-  return { writes: writeCalls(latest.values()), result: settlements };
+  return { writes: [...writeCalls(latest.values()), ...log.calls()], result: settlements };
 }
 
 function writeCalls(changes: Iterable<RowChange>): Call[] {

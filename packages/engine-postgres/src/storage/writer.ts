@@ -1,4 +1,5 @@
 import { KeyweaveError } from '@keyweave/core/errors';
+import { type Clock, systemClock } from '../clock.ts';
 import { Batcher } from './batcher.ts';
 import type { Database } from './database.ts';
 import { rowId } from './rows.ts';
@@ -13,6 +14,7 @@ const MAX_BYTES = 4 * 1024 * 1024;
 /** The one way by which items are written. */
 export class Writer {
   readonly #database: Database;
+  readonly #clock: Clock;
   /** Items in batches under way. Later writes to them wait here, in order, and not on a lock in PostgreSQL. */
   readonly #busy = new Set<string>();
   readonly #batcher = new Batcher<PendingWrite['request'], unknown>({
@@ -22,7 +24,8 @@ export class Writer {
     run: (batch) => this.#commit(batch).finally(() => this.#release(batch)),
   });
 
-  constructor(database: Database) {
+  constructor(database: Database, clock: Clock = systemClock) {
+    this.#clock = clock;
     this.#database = database;
   }
 
@@ -58,7 +61,7 @@ export class Writer {
   async #commit(batch: readonly PendingWrite[]): Promise<void> {
     let left = batch;
     try {
-      while (left.length > 0) left = await commitBatch(this.#database, left);
+      while (left.length > 0) left = await commitBatch(this.#database, this.#clock, left);
     } catch (error) {
       if (left.length > 1 && error instanceof KeyweaveError && error.code === 'EngineError') {
         // PostgreSQL refused something and rolled back. One at a time, only the entry at fault fails.

@@ -1,3 +1,4 @@
+import type { StreamViewType } from '@keyweave/core/engine/stream-operations';
 import type {
   AttributeDefinition,
   BillingMode,
@@ -18,6 +19,36 @@ export interface IndexDefinition extends SecondaryIndex {
   readonly backfilling?: true;
 }
 
+export interface StreamDefinition {
+  readonly label: string;
+  readonly view: StreamViewType;
+  readonly enabled: boolean;
+}
+
+export interface TimeToLive {
+  readonly attribute: string;
+  /** Holds the index of expiry times. */
+  readonly keyspace: number;
+}
+
+export type SharedSetting = 'regions' | 'indexes' | 'timeToLive';
+
+/** This table's place in a global table. */
+export interface Replication {
+  /** The same in every replica. */
+  readonly id: string;
+  readonly region: string;
+  readonly others: readonly string[];
+  /** Holds the stamps of the keys. */
+  readonly keyspace: number;
+  /** The new Regions that have yet to get all the items from here. */
+  readonly copyingTo: readonly string[];
+  /** The Region from which this replica was added, until all its items have arrived. */
+  readonly copyingFrom?: string;
+  /** The stamp of each setting's last change. */
+  readonly stamps: Readonly<Record<SharedSetting, string>>;
+}
+
 export interface TableDefinition {
   readonly TableId: string;
   /** Epoch seconds. */
@@ -31,4 +62,8 @@ export interface TableDefinition {
   readonly DeletionProtectionEnabled: boolean;
   readonly Tags: Tag[];
   readonly indexes: readonly IndexDefinition[];
+  /** The latest stream, which may have been disabled. */
+  readonly stream?: StreamDefinition;
+  readonly timeToLive?: TimeToLive;
+  readonly replication?: Replication;
 }

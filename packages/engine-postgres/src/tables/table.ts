@@ -34,13 +34,17 @@ export interface Table extends TableVersion {
   readonly key: KeySchema;
   readonly indexes: readonly Index[];
   readonly definition: TableDefinition;
+  /** Whether writes go into the change log. Something must then have a hold on it, or it is never trimmed. */
+  readonly logged: boolean;
 }
 
 export function tableFromRecord(name: string, { id, version, definition: text }: TableRecord): Table {
   const definition: TableDefinition = JSON.parse(text);
   const key = keySchemaOf(definition.KeySchema, definition);
   const indexes = definition.indexes.map((index) => indexOf(index, keySchemaOf(index.KeySchema, definition), key));
-  return { name, id, version, key, indexes, definition };
+  const { stream, replication } = definition;
+  const logged = stream?.enabled === true || replication !== undefined;
+  return { name, id, version, key, indexes, definition, logged, stamping: replication };
 }
 
 function keySchemaOf(elements: readonly KeySchemaElement[], definition: TableDefinition): KeySchema {
