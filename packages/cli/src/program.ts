@@ -7,6 +7,8 @@ type Load = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: [name: string, summary: string, load: Load][] = [
   ['init', 'set up a model and a small app in this folder', () => import('./commands/init.ts')],
   ['generate', 'compile the model into a typed client', () => import('./commands/generate.ts')],
+  ['explain', "show each access pattern's keys and each write's cost", () => import('./commands/explain.ts')],
+  ['estimate', 'work out the capacity and monthly cost of a workload', () => import('./commands/estimate.ts')],
   ['push', 'create the tables and indexes that the model needs', () => import('./commands/push.ts')],
   ['serve', "answer DynamoDB's HTTP API from PostgreSQL", () => import('./commands/serve.ts')],
 ];

@@ -1,4 +1,4 @@
-import { loadConfig, type Project } from '@keyweave/codegen';
+import type { Project } from '@keyweave/codegen';
 import { Option } from 'commander';
 import { shortPath } from './output.ts';
 
@@ -11,6 +11,8 @@ export function configOption(): Option {
 }
 
 export async function loadProject({ config }: ConfigFlags): Promise<Project> {
+  // The compiler takes a while to load, and some uses of a command need no model.
+  const { loadConfig } = await import('@keyweave/codegen');
   const project = await loadConfig({ cwd: process.cwd(), configPath: config });
   if (project.configFile) console.error(`Using ${shortPath(project.configFile)}`);
   return project;

@@ -5,6 +5,7 @@ export const ERROR_CODES = [
   'InvalidConfig',
   'InvalidModel',
   'StaleClient',
+  'OverBudget',
   'NotFound',
   'AlreadyExists',
   'ConditionFailed',

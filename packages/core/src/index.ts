@@ -24,6 +24,7 @@ export type { AttributeValue, Item } from './engine/attribute-value.ts';
 export type { Engine, InputOf, OperationName, OutputOf, SendOptions } from './engine/engine.ts';
 export { ServiceError } from './engine/service-error.ts';
 export { type ErrorCode, type ErrorDetails, KeyweaveError } from './errors.ts';
+export { defineWorkload, type Workload } from './estimate/workload.ts';
 export { type Config, defineConfig } from './model/config.ts';
 export { type CollectionModel, defineTable, type EntityModel, type TableModel } from './model/define-table.ts';
 export type { EntityOptions, PatternOptions, TableOptions } from './model/options.ts';

@@ -6,8 +6,12 @@ import type { Project } from './config.ts';
 import { loadModule } from './load-module.ts';
 
 /** Makes the project's generated client, for commands that work through it. */
-export async function openClient({ out, tablePrefix }: Project, engine: Engine): Promise<RootClient<object>> {
+export async function openClient(
+  { out, tablePrefix }: Project,
+  engine: Engine,
+  options?: DbOptions,
+): Promise<RootClient<object>> {
   if (!existsSync(out)) throw new KeyweaveError('StaleClient', `${out} does not exist. Run \`keyweave generate\``);
   const createDb = (await loadModule(out)).createDb as (engine: Engine, options: DbOptions) => RootClient<object>;
-  return createDb(engine, { tablePrefix });
+  return createDb(engine, { tablePrefix, ...options });
 }

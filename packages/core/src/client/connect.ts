@@ -109,9 +109,8 @@ class DbMethods {
 }
 
 function collectionTarget(table: Table, { name, pattern }: CollectionPlan): Target {
-  const model = table.plan.model.collections.find((collection) => collection.name === name);
-  const entities = table.entities.filter((entity) => model?.members.some((member) => member.name === entity.name));
-  const index = model?.options.index;
+  const entities = table.membersOf(name);
+  const index = table.plan.model.collections.find((collection) => collection.name === name)?.options.index;
   const requires = index === undefined ? [] : entities.flatMap((entity) => entity.plan.patterns[index]?.id ?? []);
   return { label: name, entities, pattern, requires };
 }

@@ -29,6 +29,11 @@ export class Table {
     });
   }
 
+  membersOf(collection: string): Entity[] {
+    const members = this.plan.model.collections.find(({ name }) => name === collection)?.members ?? [];
+    return this.entities.filter((entity) => members.some(({ name }) => name === entity.name));
+  }
+
   #cipherFor(plan: EntityPlan, { options }: EntityModel, keyring: Keyring | undefined): FieldCipher | undefined {
     if (!options.encrypted?.length) return undefined;
     const attributes = new Map(options.encrypted.map((field) => [field, plan.members[field]?.attribute as string]));

@@ -1,0 +1,3 @@
+import { defineConfig } from 'keyweave';
+
+export default defineConfig({ model: './model.ts', out: './db.gen.ts' });
