@@ -1,30 +1,54 @@
 import { BackgroundJobs } from './background/background-jobs.ts';
 import { Meter } from './capacity.ts';
+import { type Clock, systemClock } from './clock.ts';
+import type { Peer } from './replication/peers.ts';
 import type { Database } from './storage/database.ts';
 import { JobStore } from './storage/job-store.ts';
+import { LeaseStore } from './storage/lease-store.ts';
+import { LinkStore } from './storage/link-store.ts';
+import { LogStore } from './storage/log-store.ts';
 import { Reader } from './storage/reader.ts';
 import { TableStore } from './storage/table-store.ts';
 import { TokenSweeper } from './storage/token-store.ts';
 import { Writer } from './storage/writer.ts';
 import { Catalog } from './tables/catalog.ts';
 
+export interface ContextOptions {
+  /** After moving a clock of your own, call `background.wake()`. */
+  clock?: Clock | undefined;
+  region?: string | undefined;
+  peers?: ReadonlyMap<string, Peer>;
+}
+
 /** The parts of one engine, which every operation is given. */
 export class Context {
+  readonly clock: Clock;
+  readonly region: string;
+  readonly peers: ReadonlyMap<string, Peer>;
   readonly reader: Reader;
   readonly writer: Writer;
   readonly tableStore: TableStore;
   readonly jobStore: JobStore;
   readonly tokenSweeper: TokenSweeper;
+  readonly logStore: LogStore;
+  readonly linkStore: LinkStore;
+  readonly leaseStore: LeaseStore;
   readonly catalog: Catalog;
   readonly meter = new Meter();
   readonly background: BackgroundJobs = new BackgroundJobs(this);
 
-  constructor(database: Database) {
+  constructor(database: Database, { clock = systemClock, region = 'local', peers = new Map() }: ContextOptions = {}) {
+    this.clock = clock;
+    this.region = region;
+    this.peers = peers;
     this.reader = new Reader(database);
-    this.writer = new Writer(database);
+    this.writer = new Writer(database, clock);
     this.tableStore = new TableStore(database);
     this.jobStore = new JobStore(database);
     this.tokenSweeper = new TokenSweeper(database);
+    this.logStore = new LogStore(database);
+    this.linkStore = new LinkStore(database);
+    this.leaseStore = new LeaseStore(database);
     this.catalog = new Catalog(this.tableStore, (table) => this.background.noticeTable(table));
   }
 }

@@ -27,7 +27,9 @@ export function createEngine(database: Database, target: string, context = new C
   async function run<Name extends OperationName>(operation: Operation<Name>, input: InputOf<Name>): Promise<string> {
     underWay++;
     try {
-      return Json.object(await operation.run(context, input)).text;
+      const reply = await operation.run(context, input);
+      context.background.start();
+      return Json.object(reply).text;
     } finally {
       if (--underWay === 0) onIdle?.();
     }
@@ -59,6 +61,7 @@ export function createEngine(database: Database, target: string, context = new C
       });
     await context.background.stop();
     await context.tokenSweeper.stop();
+    for (const peer of context.peers.values()) await peer.close();
     await database.close();
   }
 

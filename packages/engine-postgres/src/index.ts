@@ -1,9 +1,12 @@
+import { Context } from './context.ts';
 import { createEngine, type PostgresEngine } from './engine.ts';
 import { locate, type PostgresOptions } from './location.ts';
+import { engineContexts, type RegionOptions, readRegions } from './regions.ts';
 import { Database } from './storage/database.ts';
 
 export type { PostgresEngine } from './engine.ts';
 export type { PostgresOptions, PostgresPool } from './location.ts';
+export type { RegionOptions } from './regions.ts';
 export { type AccessKey, parseAccessKeys } from './server/access-keys.ts';
 export { type RunningServer, type ServeOptions, serve } from './server/index.ts';
 export type { LogEntry } from './server/log.ts';
@@ -17,7 +20,11 @@ export type { LogEntry } from './server/log.ts';
  * postgres({ memory: true }); // embedded, for tests
  * postgres({ url: process.env.DATABASE_URL }); // a server; throws if the variable is unset
  */
-export function postgres(options: PostgresOptions = {}): PostgresEngine {
+export function postgres(options: PostgresOptions & RegionOptions = {}): PostgresEngine {
   const { connect, target } = locate(options);
-  return createEngine(new Database(connect), target);
+  const database = new Database(connect);
+  const context = new Context(database, readRegions(options));
+  const engine = createEngine(database, target, context);
+  engineContexts.set(engine, context);
+  return engine;
 }

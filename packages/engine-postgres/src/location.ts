@@ -32,16 +32,17 @@ export interface Location {
 }
 
 const PLACES = ['url', 'pool', 'dataDir', 'memory'];
+const OTHER_OPTIONS = ['region', 'peers'];
 
 /** The embedded database is never picked by accident, as it would be if an unset variable meant "the default". */
 export function locate(options: PostgresOptions): Location {
   if (typeof options !== 'object' || options === null) {
     throw misconfigured('postgres() takes an object, such as postgres({ url }).');
   }
-  const given = Object.keys(options);
+  const given = Object.keys(options).filter((name) => !OTHER_OPTIONS.includes(name));
   const unknown = given.find((name) => !PLACES.includes(name));
   if (unknown !== undefined)
-    throw misconfigured(`postgres() has no option "${unknown}". It takes ${PLACES.join(', ')}.`);
+    throw misconfigured(`postgres() has no option "${unknown}". It takes ${[...PLACES, ...OTHER_OPTIONS].join(', ')}.`);
   if (given.length > 1) throw misconfigured(`postgres() takes one place for its data, but got ${given.join(' and ')}.`);
   if ('url' in options) return server(requireText(options.url, 'url'));
   if ('pool' in options) return borrowed(options.pool);

@@ -1,18 +1,24 @@
 import { getOwn } from '@keyweave/core/engine/attribute-value';
 import type { OperationName } from '@keyweave/core/engine/engine';
 import { ServiceError } from '@keyweave/core/engine/service-error';
+import { replicaOperations } from '../replication/describe-replication.ts';
 import { batchOperations } from './batches/index.ts';
 import { itemOperations } from './items/index.ts';
 import type { Operation, OperationGroup } from './operation.ts';
 import { pageOperations } from './pages/index.ts';
 import { statementOperations } from './statements/index.ts';
+import { streamOperations } from './streams/index.ts';
 import { tableOperations } from './tables/index.ts';
+import { timeToLiveOperations } from './time-to-live/index.ts';
 import { transactionOperations } from './transactions/index.ts';
 
 const OPERATIONS: OperationGroup = {
   ...tableOperations,
   ...itemOperations,
   ...pageOperations,
+  ...streamOperations,
+  ...timeToLiveOperations,
+  ...replicaOperations,
   ...statementOperations,
   ...batchOperations,
   ...transactionOperations,

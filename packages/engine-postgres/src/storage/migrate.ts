@@ -2,10 +2,11 @@ import { KeyweaveError } from '@keyweave/core/errors';
 import type pg from 'pg';
 import { initialSchema } from './migrations/001-initial-schema.ts';
 import { tokensAndUsage } from './migrations/002-tokens-and-usage.ts';
+import { changeLog } from './migrations/003-change-log.ts';
 import { type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
 
 /** In order. A database's format version is the number of these that it has had. */
-const MIGRATIONS = [initialSchema, tokensAndUsage];
+const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog];
 
 const OLDEST_SERVER = 15;
 const MIGRATION_LOCK = '1263992832, 0';

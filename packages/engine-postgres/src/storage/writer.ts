@@ -1,5 +1,5 @@
 import { KeyweaveError } from '@keyweave/core/errors';
-import { type Clock, systemClock } from '../clock.ts';
+import type { Clock } from '../clock.ts';
 import { Batcher } from './batcher.ts';
 import type { Database } from './database.ts';
 import { rowId } from './rows.ts';
@@ -24,7 +24,7 @@ export class Writer {
     run: (batch) => this.#commit(batch).finally(() => this.#release(batch)),
   });
 
-  constructor(database: Database, clock: Clock = systemClock) {
+  constructor(database: Database, clock: Clock) {
     this.#clock = clock;
     this.#database = database;
   }

@@ -4,6 +4,7 @@ import type {
   TableDescription,
   ThroughputDescription,
 } from '@keyweave/core/engine/table-operations';
+import { describeStreamAndReplicas } from '../changes/description.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
 
 /** A database is in no Region and no account, but clients expect an ARN to have both. */
@@ -14,7 +15,7 @@ export function tableArn(name: string): string {
 export function describe(
   name: string,
   definition: TableDefinition,
-  status: TableDescription['TableStatus'] = 'ACTIVE',
+  status: TableDescription['TableStatus'] = definition.replication?.copyingFrom ? 'CREATING' : 'ACTIVE',
 ): TableDescription {
   const indexes = (local: boolean): SecondaryIndexDescription[] | undefined => {
     const ofKind = definition.indexes.filter((index) => index.local === local);
@@ -35,6 +36,7 @@ export function describe(
     DeletionProtectionEnabled: definition.DeletionProtectionEnabled,
     GlobalSecondaryIndexes: indexes(false),
     LocalSecondaryIndexes: indexes(true),
+    ...describeStreamAndReplicas(name, definition),
   };
 }
 

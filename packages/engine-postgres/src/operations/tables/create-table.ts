@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { CreateTableInput, SecondaryIndex } from '@keyweave/core/engine/table-operations';
+import { addTable } from '../../changes/change-table.ts';
+import { checkStreamSpecification, requestedStream } from '../../changes/stream.ts';
 import { checkDefinition, type DraftDefinition } from '../../tables/definition-rules.ts';
 import { describe } from '../../tables/description.ts';
 import {
@@ -18,15 +20,15 @@ import { invalid, invalidParameter } from '../../validation/invalid.ts';
 import { refuseUnsupported } from '../../validation/request-members.ts';
 import type { Handler } from '../operation.ts';
 
-export const createTable: Handler<'CreateTable'> = async ({ tableStore }, input) => {
+export const createTable: Handler<'CreateTable'> = async (context, input) => {
   if (input.TableName == null)
     throw invalid("The parameter 'TableName' is required but was not present in the request");
   const name = tableNameOf(input.TableName);
   const draft = draftDefinition(input);
-  const [id, ...keyspaces] = await tableStore.newKeyspaces(1 + draft.indexes.length);
+  const keyspaces = await context.tableStore.newKeyspaces(draft.indexes.length);
   const indexes = draft.indexes.map((index, position) => ({ ...index, keyspace: keyspaces[position] as number }));
   const definition = { ...draft, indexes };
-  if (!(await tableStore.create(name, id as number, JSON.stringify(definition)))) {
+  if (!(await addTable(context, name, definition))) {
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
   }
   return { TableDescription: describe(name, definition) };
@@ -38,6 +40,7 @@ export function draftDefinition(input: CreateTableInput): DraftDefinition {
   check.oneOf(input.BillingMode, 'billingMode', ['PROVISIONED', 'PAY_PER_REQUEST']);
   check.oneOf(input.TableClass, 'tableClass', ['STANDARD', 'STANDARD_INFREQUENT_ACCESS']);
   check.optional(input.DeletionProtectionEnabled, 'deletionProtectionEnabled', 'boolean');
+  checkStreamSpecification(check, input.StreamSpecification);
   const draft: DraftDefinition = {
     TableId: randomUUID(),
     CreationDateTime: Date.now() / 1000,
@@ -59,10 +62,9 @@ export function draftDefinition(input: CreateTableInput): DraftDefinition {
     if (input[member]?.length === 0) throw invalidParameter(`List of ${member} is empty`);
   }
   checkDefinition(draft);
-  if (input.StreamSpecification?.StreamEnabled) refuseUnsupported(input, ['StreamSpecification']);
   if (input.SSESpecification?.Enabled) refuseUnsupported(input, ['SSESpecification']);
   refuseUnsupported(input, ['ResourcePolicy', 'WarmThroughput', 'VectorIndexes', 'GlobalTableSourceArn']);
-  return draft;
+  return { ...draft, stream: requestedStream(input.StreamSpecification) };
 }
 
 function readIndexes(

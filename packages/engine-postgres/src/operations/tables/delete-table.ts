@@ -1,10 +1,11 @@
-import { addJob } from '../../storage/job-store.ts';
+import { dropTable } from '../../changes/change-table.ts';
 import { describe } from '../../tables/description.ts';
 import { tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import type { Handler } from '../operation.ts';
 
-export const deleteTable: Handler<'DeleteTable'> = async ({ catalog, tableStore, background }, input) => {
+export const deleteTable: Handler<'DeleteTable'> = async (context, input) => {
+  const { catalog } = context;
   const { name } = await catalog.require(tableNameOf(input.TableName));
   return catalog.withTable(name, async (table) => {
     if (table.definition.DeletionProtectionEnabled) {
@@ -12,13 +13,9 @@ export const deleteTable: Handler<'DeleteTable'> = async ({ catalog, tableStore,
         'Resource cannot be deleted as it is currently protected against deletion. Disable deletion protection first.',
       );
     }
-    const keyspaces = [table.id, ...table.indexes.map((index) => index.keyspace)];
-    await tableStore.remove(
-      table,
-      keyspaces.map((keyspace) => addJob('purge', keyspace, name)),
-    );
-    catalog.forget(name);
-    background.wake();
+    if (table.definition.replication)
+      throw invalid(`${name} is a global table. Remove its replicas with UpdateTable first.`);
+    await dropTable(context, table);
     return { TableDescription: describe(name, table.definition, 'DELETING') };
   });
 };

@@ -1,6 +1,9 @@
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { AttributeDefinition, IndexUpdate, SecondaryIndex } from '@keyweave/core/engine/table-operations';
+import { changeTable } from '../../changes/change-table.ts';
+import { checkStreamSpecification, requestedStream } from '../../changes/stream.ts';
 import type { Context } from '../../context.ts';
+import { updateReplicas } from '../../replication/update-replicas.ts';
 import { addJob } from '../../storage/job-store.ts';
 import type { Call } from '../../storage/round-trip.ts';
 import type { IndexDefinition, TableDefinition } from '../../tables/definition.ts';
@@ -20,9 +23,7 @@ const UNSUPPORTED = [
   'WarmThroughput',
   'TableClass',
   'DeletionProtectionEnabled',
-  'StreamSpecification',
   'SSESpecification',
-  'ReplicaUpdates',
   'MultiRegionConsistency',
   'GlobalTableWitnessUpdates',
   'VectorIndexUpdates',
@@ -34,8 +35,10 @@ interface IndexChange {
 }
 
 export const updateTable: Handler<'UpdateTable'> = async (context, input) => {
+  if (input.ReplicaUpdates != null) return updateReplicas(context, input);
   const name = tableNameOf(input.TableName);
   const check = new Constraints();
+  checkStreamSpecification(check, input.StreamSpecification);
   const attributes = readAttributeDefinitions(check, input.AttributeDefinitions);
   const updates = readList(check, input.GlobalSecondaryIndexUpdates, 'globalSecondaryIndexUpdates', (update, path) =>
     readIndexUpdate(check, update, path),
@@ -43,14 +46,14 @@ export const updateTable: Handler<'UpdateTable'> = async (context, input) => {
   check.finish();
   await context.catalog.require(name);
   refuseUnsupported(input, UNSUPPORTED);
-  const { Create, Delete } = onlyUpdate(updates);
+  const { Create, Delete } = updates.length === 0 && input.StreamSpecification ? {} : onlyUpdate(updates);
   return context.catalog.withTable(name, async (table) => {
-    const { indexes, job } = Create ? await addIndex(context, table, Create) : dropIndex(table, Delete?.IndexName);
-    const definition = withAttributes({ ...table.definition, indexes }, attributes);
+    const change = Create ? await addIndex(context, table, Create) : Delete && dropIndex(table, Delete.IndexName);
+    const { indexes } = change ?? table.definition;
+    const stream = requestedStream(input.StreamSpecification, table.definition);
+    const definition = withAttributes({ ...table.definition, indexes, stream }, attributes);
     checkDefinition(definition);
-    await context.tableStore.replace(table, JSON.stringify(definition), [job]);
-    context.catalog.forget(name);
-    context.background.wake();
+    await changeTable(context, table, definition, change ? [change.job] : []);
     return { TableDescription: describe(name, definition) };
   });
 };

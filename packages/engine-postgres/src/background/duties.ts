@@ -1,0 +1,35 @@
+import type { Context } from '../context.ts';
+import { replicaDuties } from '../replication/sender.ts';
+import type { Job } from '../storage/job-store.ts';
+import { backfillSome } from './backfill.ts';
+import { AT_ONCE, type Duty, type DutySource, FINISHED } from './duty.ts';
+import { expireSome } from './expire.ts';
+
+const TRIM_PAUSE = 10_000;
+
+const JOB_STEPS: Record<Job['kind'], (context: Context, job: Job) => Promise<number>> = {
+  backfill: (context, job) => backfillSome(context, job).then(() => AT_ONCE),
+  purge: (context, job) => context.jobStore.purgeSome(job.keyspace).then(() => AT_ONCE),
+  expire: expireSome,
+};
+
+const jobDuties: DutySource = async (context) =>
+  (await context.jobStore.pending()).map(({ kind, keyspace }) => ({
+    name: `${kind}/${keyspace}`,
+    async step() {
+      const job = await context.jobStore.find(kind, keyspace);
+      return job === undefined ? FINISHED : JOB_STEPS[kind](context, job);
+    },
+  }));
+
+const trimDuties: DutySource = async ({ logStore, clock }) =>
+  (await logStore.logs()).map((tableId) => ({
+    name: `trim/${tableId}`,
+    step: async () => ((await logStore.trimSome(tableId, clock.now())) ? AT_ONCE : TRIM_PAUSE),
+  }));
+
+export async function listDuties(context: Context): Promise<Duty[]> {
+  const duties: Duty[] = [];
+  for (const source of [jobDuties, trimDuties, replicaDuties]) duties.push(...(await source(context)));
+  return duties;
+}
