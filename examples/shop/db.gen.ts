@@ -560,7 +560,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.shop,
-      fingerprint: '6f8937beafbff600',
+      fingerprint: '129a1a551154df03',
       definition: tables.shop,
       layout: {
         'Customer.key.2f726638ff5d': { entity: 'Customer', kind: 'key', name: 'key', signature: '2f726638ff5d' },

@@ -4,6 +4,7 @@ import { readModel } from './model/read-model.ts';
 import { LOCK_FORMAT, type Lock } from './plan/lock.ts';
 import { type PlannedTable, planTable } from './plan/plan-table.ts';
 import { gather } from './problem.ts';
+import type { ModelSource } from './schema/model-source.ts';
 
 export interface Compiled {
   readonly tables: readonly PlannedTable[];
@@ -16,8 +17,9 @@ export function compile(
   exports: Readonly<Record<string, unknown>>,
   previous: Lock | undefined,
   modelImport: string,
+  source?: ModelSource,
 ): Compiled {
-  const tables = gather(readModel(exports), (table) =>
+  const tables = gather(readModel(exports, source), (table) =>
     planTable(table, previous && getOwn(previous.tables, table.name)),
   );
   // A table that left the model may come back, and its items have not moved.

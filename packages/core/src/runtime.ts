@@ -1,5 +1,6 @@
 // What generated clients import. It changes together with the generator, and is not for use by hand.
 
+export type { $brand as Brand } from 'zod/v4/core';
 export type { Condition, ListTest, Test, TextTest } from './client/conditions/operators.ts';
 export { connect } from './client/connect.ts';
 export type { EntityPlan, TablePlan, Values } from './client/plan.ts';
@@ -10,3 +11,5 @@ export { getOwn as own, type Item } from './engine/attribute-value.ts';
 export type { Engine } from './engine/engine.ts';
 export type { CreateTableInput } from './engine/table-operations.ts';
 export * from './keys/index.ts';
+export type { OutputAt } from './model/output-at.ts';
+export { conversion } from './model/stored-form.ts';

@@ -1,14 +1,6 @@
 import { type EntityIr, fieldsOf, templatesOf } from '../model/ir.ts';
-import {
-  isSelectable,
-  operandTypes,
-  pathMember,
-  pathNameType,
-  pathsOf,
-  type TypedPath,
-  testType,
-} from '../schema/path-types.ts';
-import { inputMemberText, memberText } from '../schema/type-text.ts';
+import { operandTypes, pathMembers, pathNameType, pathsOf, type TypedPath, testType } from '../schema/path-types.ts';
+import { inputMemberText, memberText, recursiveTypesText } from '../schema/type-text.ts';
 import { block, documented } from './source-text.ts';
 
 const OPERATORS = {
@@ -36,9 +28,7 @@ function changesMembers({ fields, managed, key, options }: EntityIr): string[] {
       operator.startsWith('set')
         ? `${path.type.input} | undefined`
         : operandTypes(path)[operator === 'prepend' ? 'append' : (operator as 'add')];
-    const members = (operator === 'setIfAbsent' ? writable : changeable).flatMap((path) =>
-      operand(path) ? pathMember({ ...path, doc: undefined }, operand(path) as string) : [],
-    );
+    const members = pathMembers(operator === 'setIfAbsent' ? writable : changeable, operand);
     return members.length === 0 ? `${operator}?: never;` : documented(doc, `${block(`${operator}?:`, members)};`);
   });
   const removable = union(changeable.filter((path) => path.removable).map(pathNameType));
@@ -63,9 +53,10 @@ export function entityTypesText(entity: EntityIr): string {
       'What `where` and `if` can test.',
       block(
         'interface Where',
-        paths
-          .filter((path) => !untestable.includes(path.field))
-          .map((path) => pathMember({ ...path, doc: undefined }, testType(path))),
+        pathMembers(
+          paths.filter((path) => !untestable.includes(path.field)),
+          testType,
+        ),
       ),
     ),
     block('interface Changes', changesMembers(entity)),
@@ -81,11 +72,11 @@ export function entityTypesText(entity: EntityIr): string {
     `key: ${name}.Key;`,
     `where: ${name}.Where;`,
     `changes: ${name}.Changes;`,
-    `path: ${union(paths.filter(isSelectable).map(pathNameType))};`,
+    `path: ${union(paths.filter((path) => path.selectable).map(pathNameType))};`,
     `relations: ${relations.length > 0 ? block('', relations) : 'object'};`,
   ]);
   const item = block(`export interface ${name}`, fields.filter((field) => !isHidden(field)).map(memberText));
-  return [documented(entity.doc, item), namespace, `export ${types}`].join('\n\n');
+  return [documented(entity.doc, item), ...recursiveTypesText(fields), namespace, `export ${types}`].join('\n\n');
 }
 
 /** `$` keeps it apart from every entity's name. */

@@ -85,6 +85,8 @@ function regexText(text: string): string {
 const FIELD_FORMS: Readonly<Record<string, string>> = {
   partitionNumber: '[-\\d][-+.e\\d]*',
   sortNumber: '[NOP][.~\\d]*',
+  partitionDecimal: '[-\\d][.\\d]*',
+  sortedDecimal: '[NOP][.~\\d]*',
   keyDate: '[-~\\d][-:.T\\d]{16}[-:.Z\\d]*',
   keyBoolean: '(?:true|false)',
   keyBytes: '[$a-f\\d][a-f\\d]*',

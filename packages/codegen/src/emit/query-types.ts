@@ -42,7 +42,7 @@ export function patternDoc(pattern: PatternIr, index: string | undefined): strin
   );
   const when = Object.entries(pattern.when).map(([field, values]) => `${field} is ${values.map(literal).join(' or ')}`);
   const sparse = [...when, ...pattern.needs.map((field) => `${field} is set`)];
-  return `Reads ${index ?? 'the table'} by ${templates.join(', ')}${sparse.length > 0 ? `, where ${sparse.join(' and ')}` : ''}.`;
+  return `${pattern.doc ? `${pattern.doc}\n\n` : ''}Reads ${index ?? 'the table'} by ${templates.join(', ')}${sparse.length > 0 ? `, where ${sparse.join(' and ')}` : ''}.`;
 }
 
 /** One signature for each number of leading sort fields that a caller can give. `implied` may be left out. */

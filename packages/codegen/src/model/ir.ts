@@ -45,6 +45,7 @@ export interface PatternIr {
   readonly when: Readonly<Record<string, readonly (string | number | boolean)[]>>;
   /** What the index holds, where that is not everything. */
   readonly projection: { readonly fields: readonly string[]; readonly attributes: readonly string[] } | undefined;
+  readonly doc?: string | undefined;
 }
 
 export interface EntityIr {

@@ -1,9 +1,11 @@
-import { type EntityModel, timestampFields, uniqueConstraints } from '@keyweave/core/model/define-table';
+import { timestampFields, uniqueConstraints } from '@keyweave/core/model/define-table';
 import type { EntityOptions } from '@keyweave/core/model/options';
 import { definitionOf, ownChecks, rewritesValue } from '@keyweave/core/model/zod-shape';
 import { type $ZodObject, safeParse } from 'zod/v4/core';
 import { checkKnownOptions, refuse, type Site, within } from '../problem.ts';
-import { describeField, describeFields, isSchema } from '../schema/describe.ts';
+import { withAlias } from '../schema/aliases.ts';
+import type { Describer } from '../schema/describe.ts';
+import { descriptionOf, isSchema } from '../schema/presence.ts';
 import { type Field, scalarKind } from '../schema/value-type.ts';
 import { type EntityIr, fieldsOf, type TableFrame, templatesOf } from './ir.ts';
 import { PatternReader } from './read-pattern.ts';
@@ -28,12 +30,13 @@ const OPTIONS = [
 ];
 const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_owner|_ownerExpires|__proto__|\$keyweave)$/;
 
-export function readEntity(table: TableFrame, { name, options }: EntityModel): EntityIr {
+export function readEntity(table: TableFrame, describer: Describer): EntityIr {
+  const { name, options } = describer.entity;
   const site: Site = { kind: 'entity', name, path: [] };
   checkKnownOptions(site, options, OPTIONS);
   const schema = objectSchema(within(site, 'schema'), options.schema);
-  const managed = managedFields(site, options);
-  const fields = withAttributes(site, options, [...describeFields(schema, within(site, 'schema')), ...managed]);
+  const managed = managedFields(site, options, describer);
+  const fields = withAttributes(site, options, [...describer.fields(schema, within(site, 'schema')), ...managed]);
   const { marker: markerAttribute = '_entity' } = table.options;
   const marker = options.marker ?? (markerAttribute === false ? {} : { [markerAttribute]: name });
   checkAttributes(site, table, fields, marker);
@@ -48,7 +51,9 @@ export function readEntity(table: TableFrame, { name, options }: EntityModel): E
   };
   const reader = new PatternReader(table, site, options, fields, marker, accepts);
   const patterns = Object.entries(options.indexes ?? {}).map(([patternName, pattern]) =>
-    reader.pattern(patternName, pattern),
+    Object.assign(reader.pattern(patternName, pattern), {
+      doc: describer.source.docOf(within(site, 'indexes', patternName)),
+    }),
   );
   const entity: EntityIr = {
     name,
@@ -59,23 +64,31 @@ export function readEntity(table: TableFrame, { name, options }: EntityModel): E
     marker,
     key: reader.key,
     patterns,
+    doc: describer.source.docOf(site) ?? descriptionOf(schema),
   };
   checkFieldOptions(table, entity);
   return entity;
 }
 
 function objectSchema(site: Site, schema: unknown): $ZodObject {
+  if (isSchema(schema) && definitionOf(schema).type === 'union') {
+    refuse(
+      site,
+      'an entity has one set of fields, so its schema cannot be a union',
+      'Put the union in a field, or declare an entity for each option and read them together with a collection.',
+    );
+  }
   if (!isSchema(schema) || definitionOf(schema).type !== 'object' || ownChecks(schema).some(rewritesValue)) {
     refuse(
       site,
       'the schema must be a zod 4 object, which may be refined but not transformed as a whole',
-      'Use z.object. Transform single fields, or compute one with `derived`.',
+      'Use z.object, and .extend() to combine two. Transform single fields, or compute one with `derived`.',
     );
   }
   return schema as $ZodObject;
 }
 
-function managedFields(site: Site, options: EntityOptions): Field[] {
+function managedFields(site: Site, options: EntityOptions, describer: Describer): Field[] {
   const managed = (name: string | undefined, kind: 'number' | 'date', fallback: string, doc: string): Field[] => {
     if (name === undefined) return [];
     if (typeof name !== 'string' || name === '')
@@ -115,14 +128,18 @@ function managedFields(site: Site, options: EntityOptions): Field[] {
           'a derived field needs `from` and `value`',
           'List the fields that it reads, and give a function of them.',
         );
-      return describeField(name, derived.schema, within(at, 'schema'));
+      return describer.field(name, derived.schema, within(at, 'schema'));
     }),
   ];
 }
 
 function withAttributes(site: Site, { storedAs = {} }: EntityOptions, fields: readonly Field[]): Field[] {
-  for (const name of Object.keys(storedAs)) fieldNamed(fields, name, within(site, 'storedAs'));
-  return fields.map((field) => ({
+  const nested = Object.keys(storedAs).filter((path) => !fields.some(({ name }) => name === path));
+  const aliased = nested.reduce(
+    (all, path) => withAlias(all, path.split('.'), storedAs[path] as string, within(site, 'storedAs')),
+    fields,
+  );
+  return aliased.map((field) => ({
     ...field,
     attribute: Object.hasOwn(storedAs, field.name) ? (storedAs[field.name] as string) : field.name,
   }));

@@ -1,7 +1,9 @@
 import type { CollectionModel, EntityModel, TableModel } from '@keyweave/core/model/define-table';
-import { fingerprint } from '@keyweave/core/model/fingerprint';
+import { byName, fingerprint } from '@keyweave/core/model/fingerprint';
 import type { TableIndexOptions } from '@keyweave/core/model/options';
 import { checkKnownOptions, gather, modelError, refuse, type Site, within } from '../problem.ts';
+import { Describer } from '../schema/describe.ts';
+import { type ModelSource, NO_SOURCE } from '../schema/model-source.ts';
 import { checkRelations } from './check-relations.ts';
 import { checkSettings, SETTING_NAMES } from './check-settings.ts';
 import type { IndexIr, TableFrame, TableIr } from './ir.ts';
@@ -18,6 +20,8 @@ const TAKEN_NAMES = [
   'TenantEntities',
   'Date',
   'Set',
+  'Map',
+  'ReadonlyMap',
   'ReadonlySet',
   'ReadonlyArray',
   'Uint8Array',
@@ -26,7 +30,7 @@ const TAKEN_NAMES = [
 ];
 
 /** Reduces what a model's module exports to the intermediate form. */
-export function readModel(exports: Readonly<Record<string, unknown>>): TableIr[] {
+export function readModel(exports: Readonly<Record<string, unknown>>, source: ModelSource = NO_SOURCE): TableIr[] {
   const found = new Map<TableModel, string[]>();
   for (const [name, value] of Object.entries(exports).sort(([a], [b]) => (a < b ? -1 : 1))) {
     const declaration = value as TableModel | EntityModel | CollectionModel | undefined;
@@ -39,7 +43,15 @@ export function readModel(exports: Readonly<Record<string, unknown>>): TableIr[]
     throw modelError("The model exports no table. Write, for example: export const shop = defineTable('shop');");
   const models = [...found].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
   checkNames(models.map(([model]) => model));
-  const tables = gather(models, ([model, exportPath]) => readTable(model, exportPath));
+  const describerOf = (entity: EntityModel): Describer =>
+    new Describer(
+      entity,
+      source,
+      Object.keys(exports)
+        .sort()
+        .find((name) => exports[name] === entity),
+    );
+  const tables = gather(models, ([model, exportPath]) => readTable(model, exportPath, describerOf, source));
   checkRelations(tables.flatMap((table) => table.entities));
   return tables;
 }
@@ -72,7 +84,12 @@ function checkNames(tables: readonly TableModel[]): void {
   });
 }
 
-function readTable(model: TableModel, exportPath: readonly string[]): TableIr {
+function readTable(
+  model: TableModel,
+  exportPath: readonly string[],
+  describerOf: (entity: EntityModel) => Describer,
+  source: ModelSource,
+): TableIr {
   const frame = readFrame(model);
   if (model.entities.length === 0)
     refuse(
@@ -80,11 +97,11 @@ function readTable(model: TableModel, exportPath: readonly string[]): TableIr {
       'the table has no entities',
       "Declare one with .entity(), in a file that the model's module imports.",
     );
-  // Sorted, so that the order of imports and declarations changes nothing.
-  const byName = <Named extends { name: string }>(all: readonly Named[]): Named[] =>
-    all.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const entities = gather(byName(model.entities), (entity) => readEntity(frame, entity));
-  const collections = gather(byName(model.collections), (collection) => readCollection(entities, collection));
+  const entities = gather(byName(model.entities), (entity) => readEntity(frame, describerOf(entity)));
+  const collections = gather(byName(model.collections), (collection) => ({
+    ...readCollection(entities, collection),
+    doc: source.docOf({ kind: 'collection', name: collection.name, path: [] }),
+  }));
   return { ...frame, exportPath, fingerprint: fingerprint(model), entities, collections };
 }
 

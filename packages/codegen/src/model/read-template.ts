@@ -17,6 +17,7 @@ const ENCODINGS: Readonly<Record<ScalarKind, readonly [partition: string, sort: 
   text: ['partitionText', 'sortText'],
   number: ['partitionNumber', 'sortNumber'],
   bigint: ['partitionNumber', 'sortNumber'],
+  decimal: ['partitionDecimal', 'sortedDecimal'],
   date: ['keyDate', 'keyDate'],
   boolean: ['keyBoolean', 'keyBoolean'],
   bytes: ['keyBytes', 'keyBytes'],
@@ -63,7 +64,7 @@ export function readTemplate(source: unknown, context: TemplateContext): KeyTemp
       refuse(
         site,
         `${name} cannot be part of a key`,
-        'Use a string, number, bigint, boolean, date, enum or binary field.',
+        'Use a string, number, bigint, decimal, boolean, date, enum or binary field.',
       );
     if (names.indexOf(name) !== position) refuse(site, `'${source}' holds ${name} twice`, 'Name each field once.');
     const next = cased[position + 1] as string;
@@ -99,7 +100,7 @@ function rawField(
   if (scalarType(field.type) === 'B')
     refuse(site, `${field.name} is binary, which has no raw form`, 'Leave out `raw`, or use a text field.');
   const pad = raw.pad?.[field.name];
-  const isFixedWidth = pad !== undefined || kind === 'date';
+  const isFixedWidth = pad !== undefined || (kind === 'date' && scalarType(field.type) === 'S');
   const delimiter = isFixedWidth || next === '' ? undefined : String.fromCodePoint(next.codePointAt(0) as number);
   const encoding = {
     ...(delimiter && { delimiter }),

@@ -14,6 +14,8 @@ interface State {
 const FORMS: Readonly<Record<string, readonly (readonly [RegExp, repeats?: true])[]>> = {
   partitionNumber: [[/[-\d]/], [/[-+.e\d]/, true]],
   sortNumber: [[/[NOP]/], [/[.~\d]/, true]],
+  partitionDecimal: [[/[-\d]/], [/[.\d]/, true]],
+  sortedDecimal: [[/[NOP]/], [/[.~\d]/, true]],
   keyDate: [[/[-~\d]/], ...Array.from({ length: 16 }, () => [/[-:.T\d]/] as const), [/[-:.Z\d]/, true]],
   keyBytes: [[/[$a-f\d]/], [/[a-f\d]/, true]],
   partitionText: [[/[^#]/u], [/[^#]/u, true]],

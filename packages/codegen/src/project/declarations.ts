@@ -5,36 +5,41 @@ const CALLEES = { table: 'defineTable', entity: 'entity', collection: 'collectio
 
 /** Finds the places in a model's source that its declarations came from. */
 export class Declarations {
-  readonly #calls: CallExpression[];
+  /** By the function's name and its first argument. */
+  readonly #calls = new Map<string, CallExpression>();
 
-  constructor(files: Iterable<string>) {
-    const project = new Project({
+  constructor(
+    files: Iterable<string>,
+    project = new Project({
       skipFileDependencyResolution: true,
       skipLoadingLibFiles: true,
       compilerOptions: { allowJs: true },
-    });
-    this.#calls = [...files].flatMap((file) =>
-      project.addSourceFileAtPath(file).getDescendantsOfKind(SyntaxKind.CallExpression),
-    );
+    }),
+  ) {
+    for (const file of files) {
+      for (const call of project.addSourceFileAtPath(file).getDescendantsOfKind(SyntaxKind.CallExpression)) {
+        const callee = call.getExpression();
+        const [first] = call.getArguments();
+        if (!Node.isStringLiteral(first) && !Node.isNoSubstitutionTemplateLiteral(first)) continue;
+        const name = Node.isPropertyAccessExpression(callee) ? callee.getName() : callee.getText();
+        this.#calls.set(`${name} ${first.getLiteralText()}`, call);
+      }
+    }
   }
 
-  /** The closest node to a site. Nothing, if the declaration's name was computed. */
-  nodeOf({ kind, name, path }: Site): Node | undefined {
-    const call = this.#calls.findLast((each) => {
-      const callee = each.getExpression();
-      const calleeName = Node.isPropertyAccessExpression(callee) ? callee.getName() : callee.getText();
-      const [first] = each.getArguments();
-      return (
-        calleeName === CALLEES[kind] &&
-        (Node.isStringLiteral(first) || Node.isNoSubstitutionTemplateLiteral(first)) &&
-        first.getLiteralText() === name
-      );
-    });
+  /** The call that declares a site. Nothing, if the declaration's name was computed. */
+  callOf({ kind, name }: Site): CallExpression | undefined {
+    return this.#calls.get(`${CALLEES[kind]} ${name}`);
+  }
+
+  /** The closest node to a site, or with `exact`, only its own. */
+  nodeOf(site: Site, { exact = false } = {}): Node | undefined {
+    const call = this.callOf(site);
     let found: Node | undefined = call?.getArguments()[0];
     let value: Node | undefined = call?.getArguments().at(-1);
-    for (const step of path) {
+    for (const step of site.path) {
       const property = value && propertyIn(value, step, new Set());
-      if (!property) break;
+      if (!property) return exact ? undefined : found;
       found = property;
       value = Node.isPropertyAssignment(property)
         ? property.getInitializer()

@@ -8,6 +8,7 @@ import { modelError, type Problem, problemsIn } from '../problem.ts';
 import type { Project } from './config.ts';
 import { Declarations } from './declarations.ts';
 import { loadModule } from './load-module.ts';
+import { readSource } from './read-source.ts';
 
 export interface GenerateResult {
   /** The files that were written, or with `check`, that would be. */
@@ -65,7 +66,7 @@ export async function compileProject(project: Project, sources = new Set<string>
   const previous = await readIfPresent(project.lockFile);
   const lock = previous === undefined ? undefined : parseLock(previous, shown(project.lockFile));
   try {
-    return compile(exports, lock, modelImport(project));
+    return compile(exports, lock, modelImport(project), readSource(sources));
   } catch (error) {
     throw modelError(report(problemsIn(error), project.model, sources));
   }

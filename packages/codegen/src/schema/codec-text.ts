@@ -29,7 +29,8 @@ export class CodecWriter {
 
   codec(type: ValueType, hint: string): string {
     const present = this.#present(type, hint);
-    const expression = type.nullable ? `kw.nullable(${present})` : present;
+    const whole = type.nullable && type.kind !== 'null' ? `kw.nullable(${present})` : present;
+    const expression = type.kind === 'reference' ? `kw.lazy(() => ${whole})` : whole;
     return expression.includes('(') ? this.constant(hint, expression) : expression;
   }
 
@@ -42,10 +43,40 @@ export class CodecWriter {
       case 'set':
         return `kw.set('${scalarType(type.element)}', ${this.codec(type.element, `${hint}_element`)})`;
       case 'object':
-        return `kw.object(${block('', this.shape(type.fields, hint))})`;
+        if (!type.rest) return `kw.object(${block('', this.shape(type.fields, hint))})`;
+        return `kw.record(${this.codec(type.rest, `${hint}_value`)}${type.fields.length > 0 ? `, ${block('', this.shape(type.fields, hint))}` : ''})`;
+      case 'tuple':
+        return `kw.tuple(${this.#codecs(type.items, hint)}, ${type.required}${type.rest ? `, ${this.codec(type.rest, `${hint}_rest`)}` : ''})`;
+      case 'map':
+        return `kw.map(${this.codec(type.key, `${hint}_key`)}, ${this.codec(type.element, `${hint}_value`)})`;
+      case 'union': {
+        const options = this.#codecs(type.options, hint);
+        const members = type.fields.map((field) => memberText(field, this.codec(field.type, `${hint}_${field.name}`)));
+        return `kw.union(${options}${members.length > 0 ? `, ${block('', members)}` : ''})`;
+      }
+      case 'null':
+        return 'kw.nothing';
+      case 'date':
+        return type.form ? `kw.epochDate(${type.form === 'epochSeconds' ? 1000 : 1})` : 'kw.date';
+      case 'converted':
+        return `kw.converted(${this.codec(type.stored, `${hint}_stored`)}, () => kw.conversion(model, ${literal(type.entity)}, ${type.place}))`;
+      case 'reference':
+        return `_${type.name}`;
+      case 'recursive': {
+        const name = `_${type.name}`;
+        if (this.#taken.has(name)) return name;
+        this.#taken.add(name);
+        const codec = this.codec(type.type, hint);
+        this.#unwritten.push(`const ${name}: kw.Codec = ${codec};`);
+        return name;
+      }
       default:
         return `kw.${type.kind}`;
     }
+  }
+
+  #codecs(types: readonly ValueType[], hint: string): string {
+    return list(types.map((type, position) => this.codec(type, `${hint}_${position}`)));
   }
 
   /** The members of a `Shape`: a table of the fields, and straight-line functions that encode and decode them. */
@@ -61,8 +92,7 @@ export class CodecWriter {
     for (const field of fields) {
       const { name, attribute, optional, fallback } = field;
       const codec = this.codec(field.type, `${hint}_${name}`);
-      const traits = (optional ? ', optional: true' : '') + (fallback ? `, fallback: () => ${fallback}` : '');
-      members.push(`${propertyName(name)}: { attribute: ${literal(attribute)}, codec: ${codec}${traits} },`);
+      members.push(memberText(field, codec));
       const value = access('value', name);
       const stored = attribute in Object.prototype ? `kw.own(item, ${literal(attribute)})` : access('item', attribute);
       const [encoded, decoded] = [`${codec}.encode(${value})`, `${codec}.decode(${stored})`];
@@ -87,6 +117,11 @@ export class CodecWriter {
       `${block(`decode(${isEmpty ? '' : 'item'})`, body('value', 'kw.Values', decode))},`,
     ];
   }
+}
+
+function memberText({ name, attribute, optional, fallback }: Field, codec: string): string {
+  const traits = (optional ? ', optional: true' : '') + (fallback ? `, fallback: () => ${fallback}` : '');
+  return `${propertyName(name)}: { attribute: ${literal(attribute)}, codec: ${codec}${traits} },`;
 }
 
 function body(name: string, type: string, { always, sometimes }: { always: string[]; sometimes: string[] }): string[] {

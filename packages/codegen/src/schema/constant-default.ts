@@ -1,4 +1,4 @@
-import { isDate, isSet, isUint8Array } from 'node:util/types';
+import { isDate, isMap, isSet, isUint8Array } from 'node:util/types';
 import { type $ZodType, safeParse } from 'zod/v4/core';
 import { literal, propertyName } from '../emit/source-text.ts';
 
@@ -34,6 +34,7 @@ function atTime<Result>(time: number, work: () => Result): Result {
 function valueSource(value: unknown): string {
   if (isDate(value)) return `new Date(${value.getTime()})`;
   if (isSet(value)) return `new Set([${[...value].map(valueSource).join(', ')}])`;
+  if (isMap(value)) return `new Map<unknown, unknown>(${valueSource([...value])})`;
   if (isUint8Array(value))
     return `${Buffer.isBuffer(value) ? 'kw.buffer' : 'kw.bytes'}.decode({ B: '${Buffer.from(value).toString('base64')}' })`;
   if (Array.isArray(value)) return `[${value.map(valueSource).join(', ')}]`;

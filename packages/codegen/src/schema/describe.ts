@@ -1,157 +1,317 @@
-import { definitionOf, ownChecks, rewritesValue } from '@keyweave/core/model/zod-shape';
-import type { $ZodObject, $ZodType } from 'zod/v4/core';
-import { refuse, type Site, within } from '../problem.ts';
+import type { EntityModel } from '@keyweave/core/model/define-table';
+import { conversionsOf, isCodec, storedFormIn } from '@keyweave/core/model/stored-form';
+import { definitionOf, ownChecks, rewritesValue, wrappedBy } from '@keyweave/core/model/zod-shape';
+import type { $ZodObject, $ZodPipeDef, $ZodRecordDef, $ZodTupleDef, $ZodType } from 'zod/v4/core';
+import { access, list, literal } from '../emit/source-text.ts';
+import { Problem, refuse, type Site, within } from '../problem.ts';
+import { areAmbiguous } from './ambiguity.ts';
+import { intersectionOf, listOf, literalsOf, NULL_TYPE, objectOf, scalar, unionOf } from './combine.ts';
 import { constantDefault } from './constant-default.ts';
-import { inputObjectText, SCALAR_TEXT, typeText } from './type-text.ts';
-import { type Field, isRequiredSet, type ScalarKind, type Stored, scalarType, type ValueType } from './value-type.ts';
+import type { ModelSource, Steps } from './model-source.ts';
+import { descriptionOf, hasDefault, isJson, isSchema, mayBeAbsent } from './presence.ts';
+import { inputName, presentTypeText, tupleText } from './type-text.ts';
+import { definitionsIn, type Field, isRequiredSet, scalarType, typesIn, type ValueType } from './value-type.ts';
 
 const MAX_NESTING = 31;
-const STORABLE = 'Use strings, numbers, bigints, booleans, dates, Uint8Array, enums, objects, arrays or sets.';
+const UNKNOWN: ValueType = { kind: 'dynamic', input: 'unknown' };
 
-export function isSchema(value: unknown): value is $ZodType {
-  return typeof value === 'object' && value !== null && '_zod' in value;
+/** A place in an entity's schema. */
+interface Place {
+  readonly site: Site;
+  readonly steps: Steps;
+  /** The schemas that lead here, each with the name that it gets if it turns out to contain itself. */
+  readonly parents: ReadonlyMap<$ZodType, { name?: string }>;
 }
 
-function mayBeAbsent(schema: $ZodType): boolean {
-  const definition = definitionOf(schema);
-  if (definition.type === 'pipe') return mayBeAbsent(definition.out);
-  if (definition.type === 'optional') return !hasDefault(definition.innerType);
-  if (definition.type === 'default' || definition.type === 'prefault' || definition.type === 'nonoptional')
-    return false;
-  return 'innerType' in definition && mayBeAbsent(definition.innerType);
+function into(place: Place, step: string | null, site = place.site): Place {
+  return { ...place, site, steps: [...place.steps, step] };
 }
 
-function hasDefault(schema: $ZodType): boolean {
-  const definition = definitionOf(schema);
-  if (definition.type === 'default' || definition.type === 'prefault') return true;
-  if (definition.type === 'pipe') return hasDefault(definition.in);
-  return 'innerType' in definition && hasDefault(definition.innerType);
-}
+/** Reduces the zod schemas of one entity to what they store. */
+export class Describer {
+  #recursiveTypes = 0;
 
-export function describeField(name: string, schema: unknown, site: Site, depth = 0): Field {
-  if (!isSchema(schema)) refuse(site, 'this is not a zod 4 schema', "Build it with `import * as z from 'zod'`.");
-  const type = describe(schema, site, depth);
-  const optional = mayBeAbsent(schema);
-  const inputOptional = schema._zod.optin !== undefined;
-  if (name === '' || name === '__proto__' || (inputOptional && name in Object.prototype)) {
-    refuse(
-      site,
-      `JavaScript cannot tell whether an object has a field named "${name}"`,
-      'Rename the field. `storedAs` can keep the name of its attribute.',
-    );
+  constructor(
+    readonly entity: EntityModel,
+    readonly source: ModelSource,
+    /** The name under which the model exports the entity. */
+    readonly exportName: string | undefined,
+  ) {}
+
+  fields(schema: $ZodObject, site: Site): Field[] {
+    const { shape, catchall } = schema._zod.def;
+    if (catchall && definitionOf(catchall).type !== 'never') {
+      refuse(
+        site,
+        'an entity cannot keep unknown fields, as keys and markers are stored beside its own',
+        'Use z.object, and keep the rest in a field that is a z.record or a z.looseObject.',
+      );
+    }
+    return Object.entries(shape).map(([name, field]) => this.field(name, field, within(site, name)));
   }
-  const fallback = isRequiredSet({ type, optional })
-    ? 'new Set()'
-    : !optional && hasDefault(schema)
-      ? constantDefault(schema)
-      : undefined;
-  return { name, attribute: name, type, optional, inputOptional, fallback };
-}
 
-export function describeFields(schema: $ZodObject, site: Site, depth = 0): Field[] {
-  const { shape, catchall } = schema._zod.def;
-  if (catchall && definitionOf(catchall).type !== 'never') {
-    refuse(
-      site,
-      'an object that keeps unknown fields cannot be stored',
-      'List every field in z.object or z.strictObject.',
-    );
-  }
-  return Object.entries(shape).map(([name, field]) => describeField(name, field, within(site, name), depth));
-}
-
-function describe(schema: $ZodType, site: Site, depth: number): ValueType {
-  if (depth > MAX_NESTING)
-    refuse(
-      site,
-      `this nests deeper than DynamoDB's ${MAX_NESTING + 1} levels`,
-      'Flatten it, or store the parts as items of their own.',
-    );
-  const type = describeUnchecked(schema, site, depth);
-  return ownChecks(schema).some(rewritesValue) && !scalarType(type) ? { ...type, whole: true } : type;
-}
-
-function describeUnchecked(schema: $ZodType, site: Site, depth: number): ValueType {
-  const definition = definitionOf(schema);
-  const scalar = (kind: ScalarKind): ValueType => ({
-    kind,
-    input: 'coerce' in definition && definition.coerce ? 'unknown' : SCALAR_TEXT[kind],
-  });
-  switch (definition.type) {
-    case 'string':
-    case 'template_literal':
-      return scalar('text');
-    case 'number':
-    case 'bigint':
-    case 'boolean':
-    case 'date':
-      return scalar(definition.type);
-    case 'custom': {
-      const { name } = (schema._zod.bag.Class ?? {}) as { name?: string };
-      if (name === 'Uint8Array' || name === 'Buffer') return scalar(name === 'Buffer' ? 'buffer' : 'bytes');
-      return refuse(site, `${name ? `an instance of ${name}` : 'a custom schema'} cannot be stored`, STORABLE);
-    }
-    case 'enum':
-    case 'literal':
-      return describeEnum([...(schema._zod.values ?? [])], site);
-    case 'optional':
-    case 'default':
-    case 'prefault':
-    case 'catch':
-    case 'readonly':
-    case 'nonoptional':
-      return describe(definition.innerType, site, depth);
-    case 'nullable': {
-      const inner = describe(definition.innerType, site, depth);
-      return { ...inner, nullable: true, input: `${inner.input} | null` };
-    }
-    case 'array': {
-      const element = describeElement(definition.element, site, depth);
-      return { kind: 'list', element, input: `ReadonlyArray<${element.input}>` };
-    }
-    case 'set': {
-      const element = describeElement(definition.valueType, site, depth);
-      if (!scalarType(element) || element.nullable)
-        refuse(site, 'a set holds only strings, numbers, dates or binary', 'Use z.array for other elements.');
-      return { kind: 'set', element, input: `ReadonlySet<${element.input}>` };
-    }
-    case 'object': {
-      const fields = describeFields(schema as $ZodObject, site, depth + 1);
-      return { kind: 'object', fields, input: inputObjectText(fields) };
-    }
-    case 'pipe': {
-      if (definitionOf(definition.out).type === 'transform') {
+  field(name: string, schema: unknown, site: Site): Field {
+    const field = this.#field(name, schema, { site, steps: [name], parents: new Map() });
+    const definitions = definitionsIn([field.type]);
+    for (const type of typesIn(field.type)) {
+      const options = type.kind === 'union' ? type.options : [];
+      for (const [position, option] of options.entries()) {
+        if (!options.slice(0, position).some((other) => areAmbiguous(other, option, definitions))) continue;
         refuse(
           site,
-          'the type that this transform gives is not known',
-          'Follow it with .pipe(z.string()) or the like, or use z.codec.',
+          'two options of a union here can be stored alike, so a read could not tell which was written',
+          "Make them objects with a literal field that differs, or store one differently, as in stored(z.date(), 'epochMilliseconds').",
         );
       }
-      return { ...describe(definition.out, site, depth), input: inputOf(definition.in, site, depth), whole: true };
     }
-    default:
-      return refuse(site, `z.${definition.type} cannot be stored`, STORABLE);
+    return field;
+  }
+
+  #field(name: string, schema: unknown, place: Place): Field {
+    const { site } = place;
+    if (!isSchema(schema)) refuse(site, 'this is not a zod 4 schema', "Build it with `import * as z from 'zod'`.");
+    const type = this.#type(schema, place);
+    const optional = this.#mayBeAbsent(schema, place);
+    const inputOptional = schema._zod.optin !== undefined;
+    if (name === '' || name === '__proto__' || ((inputOptional || optional) && name in Object.prototype)) {
+      refuse(
+        site,
+        `JavaScript cannot tell whether an object has a field named "${name}"`,
+        'Rename the field. `storedAs` can keep the name of its attribute.',
+      );
+    }
+    const isConverted = typesIn(type).some(({ kind }) => kind === 'converted');
+    const constant = !optional && !isConverted && hasDefault(schema) ? constantDefault(schema) : undefined;
+    const fallback = isRequiredSet({ type, optional }) ? 'new Set()' : constant;
+    const doc = this.source.docOf(site) ?? descriptionOf(schema);
+    return { name, attribute: name, type, optional, inputOptional, fallback, doc };
+  }
+
+  #mayBeAbsent(schema: $ZodType, { steps }: Place): boolean {
+    return mayBeAbsent(schema, () => this.source.typeAt(this.entity.name, steps)?.optional === true);
+  }
+
+  #type(schema: $ZodType, place: Place): ValueType {
+    const enclosing = place.parents.get(schema);
+    if (enclosing) {
+      enclosing.name ??= `${this.entity.name}$Node${++this.#recursiveTypes}`;
+      return { kind: 'reference', name: enclosing.name, input: inputName(enclosing.name) };
+    }
+    if (place.steps.length > MAX_NESTING + 1) {
+      refuse(
+        place.site,
+        `this nests deeper than DynamoDB's ${MAX_NESTING + 1} levels`,
+        'Flatten it, or store the parts as items of their own. A recursive schema must refer to itself, not build a copy.',
+      );
+    }
+    const own: { name?: string } = {};
+    const plain = this.#inStoredForm(schema, { ...place, parents: new Map(place.parents).set(schema, own) });
+    const type =
+      ownChecks(schema).some(rewritesValue) && !scalarType(plain) ? { ...plain, whole: true as const } : plain;
+    const brands = this.source.brandsAt(this.entity.name, place.steps);
+    if (own.name) return { kind: 'recursive', name: own.name, type, input: inputName(own.name) };
+    return brands.length > 0 ? { ...type, brands } : type;
+  }
+
+  #inStoredForm(schema: $ZodType, place: Place): ValueType {
+    const form = storedFormIn(ownChecks(schema));
+    if (form === undefined) return this.#plain(schema, place);
+    if (form === 'decimal') return scalar('decimal');
+    if (isSchema(form) && isCodec(form)) {
+      const value = attempt(() => this.#plain(schema, place));
+      const converted = this.#converted(form, place, value && presentTypeText(value));
+      const nullable = value?.nullable ?? acceptsNull(schema);
+      const input = value?.input ?? `${converted.output}${nullable ? ' | null' : ''}`;
+      return { ...converted, input, ...(nullable && { nullable }) };
+    }
+    const type = this.#plain(schema, place);
+    if (type.kind === 'date' && (form === 'epochSeconds' || form === 'epochMilliseconds')) return { ...type, form };
+    return refuse(
+      place.site,
+      'this is not a stored form of this type',
+      "Give stored() a z.codec, or for a date 'epochSeconds' or 'epochMilliseconds'.",
+    );
+  }
+
+  #converted(codec: $ZodType, place: Place, knownOutput?: string): ValueType {
+    const sides = codec._zod.def as $ZodPipeDef;
+    const stored = this.#type(sides.in, place);
+    return {
+      kind: 'converted',
+      stored,
+      entity: this.entity.name,
+      place: conversionsOf(this.entity).indexOf(codec),
+      input: stored.input,
+      output: knownOutput ?? this.#className(sides.out, place),
+      whole: true,
+    };
+  }
+
+  #className(schema: $ZodType, { site, steps }: Place): string {
+    const type = schema._zod.bag.Class as { name: string } | undefined;
+    if (type && Reflect.get(globalThis, type.name) === type) return `globalThis.${type.name}`;
+    if (this.exportName === undefined)
+      refuse(
+        site,
+        'the client cannot name this type',
+        `Export the entity ${this.entity.name} from the model's module.`,
+      );
+    return `kw.OutputAt<typeof ${access('model', this.exportName)}, ${list(steps.map(literal))}>`;
+  }
+
+  #plain(schema: $ZodType, place: Place): ValueType {
+    const definition = definitionOf(schema);
+    const { site } = place;
+    const coercible = (type: ValueType): ValueType =>
+      'coerce' in definition && definition.coerce ? { ...type, input: 'unknown' } : type;
+    switch (definition.type) {
+      case 'string':
+      case 'template_literal':
+        return coercible(scalar('text'));
+      case 'number':
+      case 'bigint':
+      case 'boolean':
+      case 'date':
+        return coercible(scalar(definition.type));
+      case 'null':
+        return NULL_TYPE;
+      case 'any':
+      case 'unknown':
+        return UNKNOWN;
+      case 'custom': {
+        const { name } = (schema._zod.bag.Class ?? {}) as { name?: string };
+        if (name === 'Uint8Array' || name === 'Buffer') return scalar(name === 'Buffer' ? 'buffer' : 'bytes');
+        return refuse(
+          site,
+          `${name ? `an instance of ${name}` : 'a custom schema'} has no stored form`,
+          'Give it one with stored(schema, z.codec(…)).',
+        );
+      }
+      case 'enum':
+      case 'literal':
+        return literalsOf([...(schema._zod.values ?? [])].filter((value) => value !== undefined));
+      case 'lazy':
+        if (isJson(schema)) return { kind: 'dynamic', input: 'kw.Json', output: 'kw.Json' };
+        return this.#type(wrappedBy(schema) as $ZodType, place);
+      case 'optional':
+      case 'default':
+      case 'prefault':
+      case 'catch':
+      case 'nonoptional':
+        return this.#type(definition.innerType, place);
+      case 'readonly':
+        return { ...this.#type(definition.innerType, place), readonly: true };
+      case 'nullable': {
+        const inner = this.#type(definition.innerType, place);
+        return { ...inner, nullable: true, input: `${inner.input} | null` };
+      }
+      case 'array':
+        return listOf(this.#element(definition.element, into(place, null)));
+      case 'set': {
+        const element = this.#element(definition.valueType, into(place, null));
+        if (!scalarType(element) || element.nullable)
+          refuse(site, 'a set holds only strings, numbers, dates or binary', 'Use z.array for other elements.');
+        return { kind: 'set', element, input: `ReadonlySet<${element.input}>` };
+      }
+      case 'map': {
+        const key = this.#element(definition.keyType, into(place, ''));
+        const element = this.#element(definition.valueType, into(place, null));
+        return { kind: 'map', key, element, input: `ReadonlyMap<${key.input}, ${element.input}>` };
+      }
+      case 'tuple':
+        return this.#tuple(definition, place);
+      case 'record':
+        return this.#record(definition, place);
+      case 'object': {
+        const { shape, catchall } = definition;
+        const isOpen = catchall && definitionOf(catchall).type !== 'never';
+        return objectOf(
+          Object.entries(shape).map(([name, field]) => this.#field(name, field, into(place, name, within(site, name)))),
+          isOpen ? this.#type(catchall, into(place, null)) : undefined,
+        );
+      }
+      case 'union': {
+        const options = definition.options.filter(
+          (each) => !['undefined', 'void', 'never'].includes(each._zod.def.type),
+        );
+        return unionOf(options.map((option) => this.#type(option, place)));
+      }
+      case 'intersection':
+        return intersectionOf(this.#type(definition.left, place), this.#type(definition.right, place), site);
+      case 'pipe': {
+        const output = isCodec(schema)
+          ? (attempt(() => this.#type(definition.out, place)) ?? this.#converted(schema, place))
+          : this.#type(definition.out, place);
+        return { ...output, input: this.#input(definition.in, place), whole: true };
+      }
+      case 'transform':
+        return (
+          this.source.typeAt(this.entity.name, place.steps)?.type ??
+          refuse(
+            site,
+            'the type that this transform gives is not known to be a scalar or a list of scalars',
+            'Follow it with .pipe(z.object({ … })) or the like, or use z.codec.',
+          )
+        );
+      default:
+        return refuse(site, `z.${definition.type} cannot be stored`, 'Leave it out, or convert it with stored().');
+    }
+  }
+
+  #input(schema: $ZodType, place: Place): string {
+    const definition = definitionOf(schema);
+    if (definition.type === 'pipe') return this.#input(definition.in, place);
+    const type = definition.type === 'transform' ? undefined : attempt(() => this.#type(schema, place));
+    // Only the recursive types that are stored get declarations.
+    return type && definitionsIn([type]).size === 0 ? type.input : 'unknown';
+  }
+
+  #element(schema: $ZodType, place: Place): ValueType {
+    const type = this.#type(schema, place);
+    if (type.kind !== 'dynamic' && this.#mayBeAbsent(schema, place))
+      refuse(place.site, 'an element cannot be undefined', 'Use .nullable() for gaps.');
+    return type;
+  }
+
+  #tuple(definition: $ZodTupleDef, place: Place): ValueType {
+    const required = definition.items.findLastIndex((item) => item._zod.optout !== 'optional') + 1;
+    const items = definition.items.map((item, position) =>
+      position < required
+        ? this.#element(item, into(place, `${position}`))
+        : this.#type(item, into(place, `${position}`)),
+    );
+    const parts = {
+      items,
+      required,
+      ...(definition.rest && { rest: this.#element(definition.rest, into(place, null)) }),
+    };
+    return { kind: 'tuple', ...parts, input: `readonly ${tupleText(parts, ({ input }) => input)}` };
+  }
+
+  #record({ keyType, valueType, mode, partial }: $ZodRecordDef & { partial?: boolean }, place: Place): ValueType {
+    // A loose record lets any value through under the keys that it does not know.
+    if (mode === 'loose') return { ...objectOf([], UNKNOWN), whole: true };
+    const keys = definitionOf(keyType).type === 'pipe' ? undefined : keyType._zod.values;
+    if (!keys) return objectOf([], this.#type(valueType, into(place, null)));
+    const fields = [...keys].map(String).map((name) => this.#field(name, valueType, into(place, name)));
+    return objectOf(
+      partial
+        ? fields.map((field) => ({ ...field, optional: true, inputOptional: true, fallback: undefined }))
+        : fields,
+    );
   }
 }
 
-function inputOf(schema: $ZodType, site: Site, depth: number): string {
-  const definition = definitionOf(schema);
-  if (definition.type === 'transform') return 'unknown';
-  return definition.type === 'pipe' ? inputOf(definition.in, site, depth) : describe(schema, site, depth).input;
-}
-
-function describeElement(schema: $ZodType, site: Site, depth: number): ValueType {
-  if (mayBeAbsent(schema)) refuse(site, 'an element cannot be undefined', 'Use .nullable() for gaps.');
-  return describe(schema, site, depth + 1);
-}
-
-function describeEnum(all: readonly unknown[], site: Site): ValueType {
-  const values = all.filter((value) => value !== null) as (string | number | boolean)[];
-  const [type, ...others] = new Set(values.map((value) => typeof value));
-  if (others.length > 0 || (type !== 'string' && type !== 'number' && type !== 'boolean')) {
-    refuse(site, 'the values must be all strings, all numbers or all booleans', 'Give them one type.');
+function attempt(describe: () => ValueType): ValueType | undefined {
+  try {
+    return describe();
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
   }
-  const stored: Stored = { kind: 'enum', base: type === 'string' ? 'text' : type, values };
-  const described: ValueType = { ...stored, ...(all.includes(null) && { nullable: true }), input: '' };
-  return { ...described, input: typeText(described) };
+}
+
+function acceptsNull(schema: $ZodType): true | undefined {
+  const wrapped = wrappedBy(schema);
+  return definitionOf(schema).type === 'nullable' || (wrapped && acceptsNull(wrapped));
 }

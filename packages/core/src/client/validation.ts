@@ -1,11 +1,16 @@
 import { $ZodAny, type $ZodCheck, type $ZodCheckOverwriteDef, type $ZodType, safeParse, type util } from 'zod/v4/core';
 import { invalidInput } from '../errors.ts';
-import { rewritesValue } from '../model/zod-shape.ts';
+import { storedFormIn } from '../model/stored-form.ts';
+import { rewritesValue, unwrap } from '../model/zod-shape.ts';
 import type { Path } from './paths.ts';
+import { withProtoKeys } from './proto-keys.ts';
 
 /** Runs a schema, and turns its refusal into `InvalidInput`. `at` is where the value sits in the item. */
 export function parse(entity: string, schema: $ZodType, input: unknown, at?: Path): unknown {
-  return accepted(entity, safeParse(schema, input), at);
+  return withProtoKeys(schema, input, accepted(entity, safeParse(schema, input), at), {
+    parse: (part, value) => parse(entity, part, value, at),
+    recheck: (whole, value) => recheck(entity, unwrap(whole).checks, value, at),
+  });
 }
 
 export function accepted(entity: string, result: util.SafeParseResult<unknown>, at?: Path): unknown {
@@ -22,6 +27,8 @@ export function recheck(entity: string, checks: readonly $ZodCheck<unknown>[], v
 
 /** Normalises a value that is compared but never stored, such as a bound, which need not be valid itself. */
 export function normalise(path: Path, value: unknown): unknown {
+  // Dropping a bound's milliseconds would move it.
+  if (storedFormIn(path.checks) === 'epochSeconds') return value;
   const result = path.schema && safeParse(path.schema, value);
   if (result?.success) return result.data;
   if (typeof value !== 'string') return value;

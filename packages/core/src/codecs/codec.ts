@@ -11,6 +11,8 @@ export interface Codec<Value = unknown> {
   readonly members?: Members;
   /** The elements of a list or set, or the values of a record. */
   readonly element?: Codec;
+  /** All that an enum or a literal can be. */
+  readonly values?: ReadonlySet<unknown>;
 }
 
 export interface Member {

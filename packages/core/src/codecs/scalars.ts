@@ -37,6 +37,13 @@ export const boolean: Codec<boolean> = {
   decode: (stored) => stored?.BOOL ?? expected('a boolean'),
 };
 
+export const nothing: Codec<null> = {
+  kind: 'other',
+  nullable: true,
+  encode: (value) => (value === null ? { NULL: true } : expected('null')),
+  decode: (stored) => (stored?.NULL ? null : expected('null')),
+};
+
 export const date: Codec<Date> = {
   kind: 'ordered',
   encode: (value) => ({ S: dateToText(value) }),
@@ -61,6 +68,7 @@ export function oneOf<const Value>(base: Codec, values: readonly Value[]): Codec
     allowed.has(value) ? (value as Value) : expected(`one of ${values.map(String).join(', ')}`);
   return {
     kind: base.kind === 'number' ? 'ordered' : base.kind,
+    values: allowed,
     encode: (value) => base.encode(check(value)),
     decode: (stored) => check(base.decode(stored)),
   };

@@ -1,6 +1,7 @@
 import { expected } from '../codecs/codec.ts';
 import { dateToText } from '../codecs/date-text.ts';
 import { checkedBytes, checkedText } from '../codecs/scalars.ts';
+import { checkedDecimal } from '../codecs/stored-forms.ts';
 
 /**
  * How a field is written inside a key. These forms are stored data: docs/keys.md specifies them, and they never change.
@@ -48,6 +49,10 @@ export function sortDecimal(decimal: string): string {
 }
 
 export const sortNumber: KeyEncoding = (value) => sortDecimal(`${checkedNumber(value)}`);
+
+export const partitionDecimal: KeyEncoding = checkedDecimal;
+
+export const sortedDecimal: KeyEncoding = (value) => sortDecimal(checkedDecimal(value));
 
 export const keyDate: KeyEncoding = dateToText;
 

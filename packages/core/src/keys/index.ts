@@ -1,3 +1,13 @@
-export { keyBoolean, keyBytes, keyDate, partitionNumber, partitionText, sortNumber, sortText } from './encodings.ts';
+export {
+  keyBoolean,
+  keyBytes,
+  keyDate,
+  partitionDecimal,
+  partitionNumber,
+  partitionText,
+  sortedDecimal,
+  sortNumber,
+  sortText,
+} from './encodings.ts';
 export { rawKey } from './raw.ts';
 export { isReserved } from './reserved.ts';

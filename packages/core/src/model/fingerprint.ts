@@ -1,13 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { $ZodType } from 'zod/v4/core';
 import type { TableModel } from './define-table.ts';
-import { definitionOf } from './zod-shape.ts';
+import { storedFormIn } from './stored-form.ts';
+import { definitionOf, ownChecks, wrappedBy } from './zod-shape.ts';
 
 /** A schema that a function builds anew at each level never repeats, so identity alone cannot end the walk. */
 const MAX_NESTING = 100;
 
 /** The structure that a generated client depends on. Checks and defaults are left out: writes take those from zod. */
 function outline(schema: $ZodType, parents: readonly unknown[]): unknown {
+  const form = storedFormIn(ownChecks(schema));
+  const plain = structure(schema, parents);
+  return form === undefined ? plain : [plain, isSchema(form) ? structure(form, [...parents, schema]) : form];
+}
+
+function structure(schema: $ZodType, parents: readonly unknown[]): unknown {
   const definition = definitionOf(schema);
   if (parents.includes(schema) || parents.length > MAX_NESTING) return 'recursion';
   const inside = (child: $ZodType | null | undefined): unknown => child && outline(child, [...parents, schema]);
@@ -22,6 +29,13 @@ function outline(schema: $ZodType, parents: readonly unknown[]): unknown {
     case 'set':
       return ['set', inside(definition.valueType)];
     case 'record':
+      return [
+        'record',
+        inside(definition.keyType),
+        inside(definition.valueType),
+        definition.mode,
+        'partial' in definition,
+      ];
     case 'map':
       return [definition.type, inside(definition.keyType), inside(definition.valueType)];
     case 'tuple':
@@ -33,7 +47,7 @@ function outline(schema: $ZodType, parents: readonly unknown[]): unknown {
     case 'pipe':
       return ['pipe', inside(definition.in), inside(definition.out)];
     case 'lazy':
-      return inside(definition.getter());
+      return inside(wrappedBy(schema));
     case 'enum':
     case 'literal':
       return [...(schema._zod.values ?? [])].map(String);
@@ -46,13 +60,25 @@ function isSchema(value: unknown): value is $ZodType {
   return typeof value === 'object' && value !== null && '_zod' in value;
 }
 
+/** Sorted, so that the order of imports and declarations changes nothing. */
+export function byName<Named extends { name: string }>(all: readonly Named[]): Named[] {
+  return all.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
 /** Changes whenever the table's model changes in a way that needs a new client. */
 export function fingerprint(table: TableModel): string {
   const declarations = [
     table.name,
     table.options,
-    table.entities.map(({ name, options }) => [name, { ...options, schema: outline(options.schema as $ZodType, []) }]),
-    table.collections.map(({ name, members, options }) => [name, members.map((member) => member.name), options]),
+    byName(table.entities).map(({ name, options }) => [
+      name,
+      { ...options, schema: outline(options.schema as $ZodType, []) },
+    ]),
+    byName(table.collections).map(({ name, members, options }) => [
+      name,
+      members.map((member) => member.name),
+      options,
+    ]),
   ];
   const text = JSON.stringify(declarations, function (this: Record<string, unknown>, name, value) {
     const original = this[name];

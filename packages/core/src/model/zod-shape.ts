@@ -1,4 +1,4 @@
-import type { $ZodCheck, $ZodType, $ZodTypes } from 'zod/v4/core';
+import type { $ZodCheck, $ZodLazy, $ZodType, $ZodTypes } from 'zod/v4/core';
 
 export type ZodDefinition = $ZodTypes['_zod']['def'];
 
@@ -19,10 +19,25 @@ export interface Unwrapped {
   checks: $ZodCheck<unknown>[];
 }
 
-export function unwrap(schema: $ZodType): Unwrapped {
+/** The schema inside one `optional`, `default`, `lazy` or the like. A lazy one is always the same object. */
+export function wrappedBy(schema: $ZodType): $ZodType | undefined {
   const definition = definitionOf(schema);
-  const wrapped =
-    definition.type === 'lazy' ? definition.getter() : 'innerType' in definition ? definition.innerType : undefined;
+  if (definition.type === 'lazy') return (schema as $ZodLazy)._zod.innerType;
+  return 'innerType' in definition ? definition.innerType : undefined;
+}
+
+const CHILD_PROPERTIES = 'catchall element keyType valueType items rest options left right in out'.split(' ');
+
+/** The schemas directly inside one. */
+export function childrenOf(schema: $ZodType): $ZodType[] {
+  const definition = definitionOf(schema);
+  const fields = definition.type === 'object' ? Object.values(definition.shape) : [];
+  const others = CHILD_PROPERTIES.flatMap((name) => Reflect.get(definition, name));
+  return [...fields, wrappedBy(schema), ...others].filter((child) => child?._zod);
+}
+
+export function unwrap(schema: $ZodType): Unwrapped {
+  const wrapped = wrappedBy(schema);
   if (wrapped === undefined) return { inner: schema, checks: ownChecks(schema) };
   const { inner, checks } = unwrap(wrapped);
   return { inner, checks: [...checks, ...ownChecks(schema)] };

@@ -18,6 +18,21 @@ export function canonicalNumber(text: string): string {
   return text.length <= MAX_DIGITS && CANONICAL.test(text) ? text : parseNumber(text).toFixed();
 }
 
+/** The same, or nothing where DynamoDB would refuse the text. */
+export function tryCanonicalNumber(text: string): string | undefined {
+  try {
+    return canonicalNumber(text);
+  } catch (error) {
+    if (error instanceof ServiceError) return undefined;
+    throw error;
+  }
+}
+
+/** How many digits a canonical number has after its point. */
+export function scaleOf(canonical: string): number {
+  return canonical.split('.')[1]?.length ?? 0;
+}
+
 /** Negative, zero or positive, as `a` is below, equal to or above `b`. */
 export function compareNumbers(a: string, b: string): number {
   if (a === b) return 0;

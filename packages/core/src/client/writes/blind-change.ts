@@ -1,8 +1,9 @@
 import type { $ZodCheckGreaterThanDef, $ZodCheckNumberFormatDef, $ZodType } from 'zod/v4/core';
 import { isAbsentWhenEmpty } from '../../codecs/codec.ts';
 import type { AttributeValue } from '../../engine/attribute-value.ts';
+import { markOf } from '../../model/stored-form.ts';
 import { definitionOf, unwrap } from '../../model/zod-shape.ts';
-import { compareNumbers, subtractNumbers } from '../../values/number.ts';
+import { compareNumbers, scaleOf, subtractNumbers } from '../../values/number.ts';
 import type { Path } from '../paths.ts';
 import type { Change } from './changes.ts';
 import type { UpdateDraft } from './update-draft.ts';
@@ -61,12 +62,18 @@ const INTEGER_RANGES: Readonly<Record<string, readonly [number, number]>> = {
 /** A number's checks as limits on it, if that is all that they are. */
 function boundsOf(path: Path, delta: string): Bound[] | undefined {
   const type = definitionOf(unwrap(path.schema as $ZodType).inner).type;
-  if (type !== 'number' && type !== 'bigint') return undefined;
+  if (type !== 'number' && type !== 'bigint' && !(type === 'string' && path.codec.kind === 'number')) return undefined;
   const bounds: Bound[] = [];
   for (const check of path.checks) {
     const { def } = check._zod;
     const range = def.check === 'number_format' ? INTEGER_RANGES[(def as $ZodCheckNumberFormatDef).format] : undefined;
-    if (range && Number.isInteger(Number(delta))) {
+    const { limits } = markOf(check);
+    if (limits) {
+      const { scale = Number.POSITIVE_INFINITY, min, max } = limits;
+      if (scaleOf(delta) > scale || [min, max].some((limit) => `${limit}`.length > 20)) return undefined;
+      if (min !== undefined) bounds.push({ operator: '>=', limit: `${min}` });
+      if (max !== undefined) bounds.push({ operator: '<=', limit: `${max}` });
+    } else if (range && Number.isInteger(Number(delta))) {
       bounds.push({ operator: '>=', limit: `${range[0]}` }, { operator: '<=', limit: `${range[1]}` });
     } else if (def.check === 'greater_than' || def.check === 'less_than') {
       const { value, inclusive } = def as $ZodCheckGreaterThanDef;
