@@ -14,6 +14,7 @@ const DYNALITE_LACKS = [
   'addIndex',
   'indexCapacity',
   'itemOnConditionFailure',
+  'documentEquality',
   'streams',
   'ttl',
 ] as const;

@@ -42,11 +42,17 @@ export interface BatchResult {
 }
 
 interface Pending {
-  /** The last write to a key, after any that it replaces. */
+  /** A write to a key, after any that it replaces. */
   readonly entries: readonly BatchEntry[];
   readonly intent: Intent;
   /** Absent if the write needs a condition, a read or a transaction, none of which BatchWriteItem has. */
   readonly request: WriteRequest | undefined;
+  /** The write to the same key that must be made first. Only unguarded writes can stand in for each other. */
+  readonly earlier: Pending | undefined;
+}
+
+function isBatchable({ request, earlier }: Pending): boolean {
+  return request !== undefined && earlier === undefined;
 }
 
 export function checkIterable(source: unknown): Iterable<unknown> | AsyncIterable<unknown> {
@@ -84,8 +90,13 @@ class BatchWriter {
           ? { PutRequest: { Item: item } }
           : { DeleteRequest: { Key: intent.key } };
       const id = itemId(intent.entity.table, intent.key);
-      const entries = [...(this.#window.get(id)?.entries ?? []), entry];
-      this.#window.set(id, { entries, intent, request });
+      const last = this.#window.get(id);
+      this.#window.set(
+        id,
+        request && last?.request
+          ? { entries: [...last.entries, entry], intent, request, earlier: last.earlier }
+          : { entries: [entry], intent, request, earlier: last },
+      );
       this.#bytes += plan ? itemSize(item ?? intent.key) : UNPLANNED_BYTES;
     } catch (error) {
       this.fail([entry], error);
@@ -121,14 +132,14 @@ class BatchWriter {
   }
 
   async #writeWindow(window: [string, Pending][]): Promise<void> {
-    const singles = window.map(([, pending]) => pending).filter(({ request }) => !request);
+    const singles = window.map(([, pending]) => pending).filter((pending) => !isBatchable(pending));
     const chunks = inChunks(
-      window.filter(([, { request }]) => request),
+      window.filter(([, pending]) => isBatchable(pending)),
       MAX_BATCH_WRITES,
     );
     await mapLimited(chunks, REQUESTS_AT_ONCE, (chunk) => this.#writeChunk(new Map(chunk)));
     const blocked = new Set<Pending>();
-    await mapLimited(singles, SINGLE_WRITES_AT_ONCE, (pending) => this.#writeOne(pending, blocked));
+    await mapLimited(singles, SINGLE_WRITES_AT_ONCE, (pending) => this.#writeInOrder(pending, blocked));
     // A unique value may have been held by an item that the same window has since changed.
     for (const pending of singles) if (blocked.has(pending)) await this.#writeOne(pending);
   }
@@ -163,6 +174,11 @@ class BatchWriter {
       pending.delete(id);
       this.written += entries.length;
     }
+  }
+
+  async #writeInOrder(pending: Pending, blocked?: Set<Pending>): Promise<void> {
+    if (pending.earlier) await this.#writeInOrder(pending.earlier);
+    await this.#writeOne(pending, blocked);
   }
 
   async #writeOne(pending: Pending, blocked?: Set<Pending>): Promise<void> {

@@ -17,6 +17,8 @@ export interface ConditionScope {
   readonly expression: Expression;
   /** Tests the item as if it were not there, which is how an expired one counts. */
   readonly absent?: boolean;
+  /** The item is known to be there, as in a filter, which may not name a key attribute to find out. */
+  readonly present?: boolean;
   /** Called with each top-level field that the condition reads. */
   readonly onField?: (field: string) => void;
 }
@@ -58,20 +60,26 @@ function combined(scope: ConditionScope, operator: 'AND' | 'OR', terms: readonly
 
 /** A missing attribute with a default reads as that default, so it must be tested as that default too. */
 function testText(scope: ConditionScope, path: Path, test: FieldTest): string {
-  const { entity, expression } = scope;
   const whenMissing = holds(test, undefined);
   if (scope.absent) return constant(scope, whenMissing);
   let text = storedTestText(scope, path, test);
   for (let level: Path | undefined = path; level; level = level.parent) {
     if (!level.fallback || holds(test, impliedValue(path, level)) === whenMissing) continue;
-    const container = expression.path(level.parent?.attributes ?? [entity.table.partitionKey]);
-    const hasContainer = level.parent?.codec.nullable
-      ? `attribute_type(${container}, ${expression.value({ S: 'M' })})`
-      : `attribute_exists(${container})`;
-    const isImplied = `(attribute_not_exists(${expression.path(level.attributes)}) AND ${hasContainer})`;
+    const isImplied = impliedText(scope, level);
     text = whenMissing ? `(${text} AND NOT ${isImplied})` : `(${text} OR ${isImplied})`;
   }
   return text;
+}
+
+/** That the attribute is missing from a container that is there. */
+function impliedText({ entity, expression, present }: ConditionScope, { attributes, parent }: Path): string {
+  const isMissing = `attribute_not_exists(${expression.path(attributes)})`;
+  if (!parent && present) return isMissing;
+  const container = expression.path(parent?.attributes ?? [entity.table.partitionKey]);
+  const hasContainer = parent?.codec.nullable
+    ? `attribute_type(${container}, ${expression.value({ S: 'M' })})`
+    : `attribute_exists(${container})`;
+  return `(${isMissing} AND ${hasContainer})`;
 }
 
 function storedTestText(scope: ConditionScope, path: Path, { operator, operands, sized }: FieldTest): string {

@@ -28,7 +28,7 @@ export function fieldTest(entity: Entity, path: Path, test: unknown): FieldTest 
   const { kind, element } = path.codec;
   if (operands.includes(undefined))
     refuse('a condition cannot hold undefined. Leave the field out, or test not(exists())');
-  if (operator !== 'exists' && entity.cipher?.attributes.has(path.field))
+  if ((operator !== 'exists' || path.parent) && entity.cipher?.attributes.has(path.field))
     refuse('an encrypted field cannot be compared');
   if (operator === 'size') {
     if (!SIZED_KINDS.has(kind)) refuse('size() needs a text, a list or a set');

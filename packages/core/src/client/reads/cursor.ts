@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { AttributeValue, Item, ScalarType } from '../../engine/attribute-value.ts';
 import { KeyweaveError } from '../../errors.ts';
-import { rangeHolds } from '../../keys/range.ts';
+import type { Range } from '../../keys/range.ts';
+import type { Entity } from '../entity.ts';
 import { shardOf } from './reader.ts';
 import type { Source } from './source.ts';
 
@@ -9,9 +10,22 @@ const MAX_CURSOR_LENGTH = 32_768;
 const CHECK_BYTES = 9;
 
 export interface Place {
-  readonly position: Item;
+  /** Absent for an end of the range. */
+  readonly position: Item | undefined;
   /** It leads to the items before the position. */
   readonly backward: boolean;
+}
+
+/** The fields in an item's position. In a collection they go beyond those that the members share. */
+function positionFields({ keyFields, plan }: Entity, index: string | undefined): string[] {
+  const pattern = index === undefined ? undefined : Object.values(plan.patterns).find((each) => each.index === index);
+  return [...keyFields, ...(pattern?.parts.flatMap((part) => part.fields) ?? [])];
+}
+
+/** BETWEEN reads both of its ends, so reading can stop at one that the query leaves out. */
+function asRequested(range: Range): Range {
+  const { lower, upper } = range;
+  return lower && upper ? { lower: { ...lower, inclusive: true }, upper: { ...upper, inclusive: true } } : range;
 }
 
 /** Writes and reads one query's cursors. A cursor holds only the part of the key that the query leaves open. */
@@ -39,7 +53,7 @@ export class Cursors {
     const { session, target, selections, key } = this.source;
     if (session.shared.cursorKeyring) return;
     const unseen = selections.flatMap((selection) =>
-      [...selection.entity.keyFields, ...(target.pattern?.parts.flatMap((part) => part.fields) ?? [])].filter(
+      positionFields(selection.entity, target.pattern?.index).filter(
         (field) => !selection.shows(field) && !Object.hasOwn(key?.known ?? {}, field),
       ),
     );
@@ -55,8 +69,9 @@ export class Cursors {
 
   write({ position, backward }: Place): string {
     const { source } = this;
-    const values = this.#attributes.map((attribute) => Object.values(position[attribute] as AttributeValue)[0]);
-    const text = JSON.stringify([backward ? 1 : 0, shardOf(source, position), ...values]);
+    const values =
+      position && this.#attributes.map((attribute) => Object.values(position[attribute] as AttributeValue)[0]);
+    const text = JSON.stringify([backward ? 1 : 0, ...(values ? [shardOf(source, position), ...values] : [])]);
     const keyring = source.session.shared.cursorKeyring;
     return (keyring?.seal(text, this.#scope) ?? Buffer.concat([this.#check(text), Buffer.from(text)])).toString(
       'base64url',
@@ -66,6 +81,7 @@ export class Cursors {
   read(cursor: unknown): Place {
     const { source } = this;
     const [backward, shard, ...values] = this.#contents(cursor) ?? this.#refuse();
+    if (shard === undefined && source.key) return { position: undefined, backward: backward === 1 };
     const isShard =
       Number.isInteger(shard) && (shard as number) >= 0 && (shard as number) < (source.target.pattern?.shards ?? 1);
     if (!isShard || values.length !== this.#attributes.length || (backward && !source.key)) this.#refuse();
@@ -84,8 +100,7 @@ export class Cursors {
         this.#refuse();
       position[attribute] = { [type]: value };
     }
-    const { attribute, range = {} } = source.key ?? {};
-    if (attribute !== undefined && !rangeHolds(range, position[attribute] as AttributeValue)) this.#refuse();
+    if (!source.isWithin(asRequested(source.key?.range ?? {}), position)) this.#refuse();
     return { position, backward: backward === 1 };
   }
 

@@ -65,7 +65,9 @@ export async function readPage(source: Source, options: PageOptions): Promise<Pa
   // One more than wanted shows whether another page follows, without another request.
   const { items, end } = await fill(openReader(source, backward, from?.position), limit, limit + 1, maxRequests);
   const onward = end && cursors.write({ position: end, backward });
-  const back = from && source.key && items[0] ? cursors.write({ position: items[0], backward: !backward }) : undefined;
+  // From an empty page, the way back starts where reading stopped, which may be the end of the range.
+  const back =
+    from?.position && source.key ? cursors.write({ position: items[0] ?? end, backward: !backward }) : undefined;
   return backward
     ? { items: items.reverse(), cursor: back, previous: onward }
     : { items, cursor: onward, previous: back };

@@ -55,7 +55,10 @@ class LaneReader implements Reader {
     const { Items = [], LastEvaluatedKey } = await sendPage(source, request);
     this.#position = LastEvaluatedKey;
     const items = source.keep(this.lane, Items);
-    return { items: source.isHydrated ? await hydrate(source, items) : items, position: LastEvaluatedKey };
+    const { trim } = this.lane;
+    const position =
+      LastEvaluatedKey && (!trim || source.isWithin(trim.end, LastEvaluatedKey)) ? LastEvaluatedKey : undefined;
+    return { items: source.isHydrated ? await hydrate(source, items) : items, position };
   }
 }
 
@@ -101,7 +104,10 @@ class ShardReader implements Reader {
   #rest(source: Source, lane: Lane, from: Item, inclusive: boolean): Lane | undefined {
     if (source.key?.attribute === undefined) return inclusive ? lane : undefined;
     const limit = { value: from[this.#sortAttribute] as AttributeValue, inclusive };
-    return { ...lane, range: { ...asLimits(lane.range), [this.#direction > 0 ? 'lower' : 'upper']: limit } };
+    const kept = asLimits(lane.range);
+    const [near, end] = this.#direction > 0 ? ['lower', { upper: kept.upper }] : ['upper', { lower: kept.lower }];
+    // BETWEEN cannot leave the ties out, and a cursor that stopped among them would have gone backwards.
+    return { ...lane, range: { ...(inclusive && end), [near]: limit }, trim: { kept, end } };
   }
 
   get cost(): number {

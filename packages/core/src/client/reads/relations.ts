@@ -5,6 +5,7 @@ import type { Entity } from '../entity.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
 import { scoped } from '../tenant.ts';
+import { normalise } from '../validation.ts';
 import type { Selection } from './selection.ts';
 
 /** Decodes items, and adds the relations named: each is one batch for all of the items. */
@@ -36,9 +37,12 @@ async function attach(
   const target = session.shared.entities.get(entity.options.relations?.[name]?.entity as string) as Entity;
   const addresses = items.map((item): ItemAddress | undefined => {
     const own = entity.decodeFields(item, Object.values(mapping));
-    const pairs = Object.entries(mapping).map(([theirs, ours]) => [theirs, own[ours]]);
+    const pairs = Object.entries(mapping).map(([theirs, ours]) => [theirs, own[ours]] as const);
     if (pairs.some(([, value]) => value === undefined || value === null)) return undefined;
-    return { table: target.table, key: target.key(scoped(session, target, Object.fromEntries(pairs))) };
+    const key: Values = scoped(session, target, Object.fromEntries(pairs));
+    // The values have been through a schema already, so only a rewrite such as `toLowerCase` applies.
+    for (const [field, value] of pairs) key[field] = normalise({ ...target.path(field), schema: undefined }, value);
+    return { table: target.table, key: target.key(key) };
   });
   const now = session.nowFor(target);
   for (const [position, related] of (await fetchItems(session, addresses, false)).entries()) {

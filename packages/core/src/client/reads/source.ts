@@ -1,7 +1,7 @@
 import type { AttributeValue, Item } from '../../engine/attribute-value.ts';
 import type { QueryInput, ScanInput } from '../../engine/item-operations.ts';
 import { invalidInput } from '../../errors.ts';
-import { type Range, spans } from '../../keys/range.ts';
+import { type Range, rangeHolds, spans } from '../../keys/range.ts';
 import { valuesEqual } from '../../values/compare.ts';
 import { conditionText, liveTerms } from '../conditions/condition.ts';
 import { inShard } from '../derivations.ts';
@@ -42,6 +42,8 @@ export interface Question extends KeyQuestion {
 export interface Lane {
   readonly number: number;
   readonly range: Range;
+  /** Where `range` asks for more than the query does: the limits of what is kept, and those that end the lane. */
+  readonly trim?: { readonly kept: Range; readonly end: Range };
 }
 
 /** A question worked out into requests. */
@@ -134,9 +136,15 @@ export class Source {
     const ends = excluded(lane.range);
     return items.filter((item) => {
       for (const end of ends) if (valuesEqual(item[this.key?.attribute as string], end)) return false;
+      if (lane.trim && !this.isWithin(lane.trim.kept, item)) return false;
       for (const entity of entities) if (entity.isLive(item, this.now)) return true;
       return false;
     });
+  }
+
+  isWithin(range: Range, position: Item): boolean {
+    const attribute = this.key?.attribute;
+    return attribute === undefined || rangeHolds(range, position[attribute] as AttributeValue);
   }
 
   /** Gives nothing for a range that holds no key. */
@@ -190,7 +198,9 @@ export class Source {
         this.tested.add(field);
       };
       const conditions = this.#where.filter(([name]) => name === entity.name);
-      const terms = conditions.map(([, condition]) => conditionText({ entity, expression, onField }, condition));
+      const terms = conditions.map(([, condition]) =>
+        conditionText({ entity, expression, onField, present: true }, condition),
+      );
       return joined('AND', byEntity ? [...liveTerms(entity, expression, this.now), ...terms] : terms);
     });
     return joined('OR', branches);

@@ -26,6 +26,7 @@ export function applyChanges(entity: Entity, values: Values, changes: readonly C
     const old = valueAt(values, path.steps);
     const takesAway = operation === 'remove' || operation === 'delete';
     if (old === undefined ? takesAway : operation === 'setIfAbsent') continue;
+    if (old === null && operation === 'delete') continue;
     if (!container || (old === undefined && Array.isArray(container))) {
       const missing = container ? path : path.parent;
       throw invalidInput(`${entity.name}.${missing?.text} does not exist in the stored item`, {

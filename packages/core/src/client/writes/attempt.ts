@@ -22,17 +22,21 @@ export function nowFor(session: Session, { entity }: Intent): number {
 export class Attempt {
   read: Read | undefined;
   plan: WritePlan | undefined;
+  /** The last failure came without the item, which was there when read afterwards. */
+  #wasUnexplained = false;
 
   constructor(
     readonly session: Session,
     readonly intent: Intent,
+    readonly wantsOld = false,
   ) {}
 
   /** Plans from what is known. Gives nothing if the item must be read first. */
   planNow(): WritePlan | undefined {
     const now = nowFor(this.session, this.intent);
+    const isReturned = this.wantsOld && this.intent.entity.unique.length > 0;
     if (this.read) this.intent.check(this.read.item, now);
-    this.plan = this.intent.plan(this.read, now);
+    this.plan = this.intent.plan(this.read && { ...this.read, isReturned }, now);
     return this.plan;
   }
 
@@ -53,7 +57,10 @@ export class Attempt {
     const { item } = this.read as Read;
     const now = nowFor(this.session, intent);
     intent.check(item, now);
-    if (intent.condition === undefined || typeof assumes === 'string' || (item && !reported && !before)) return;
+    // Once, that can mean that the item was missing at the time. Twice running, it is the engine's way.
+    const mayHaveBeenMissing = item !== undefined && !reported && !this.#wasUnexplained;
+    this.#wasUnexplained = item !== undefined && !reported;
+    if (intent.condition === undefined || typeof assumes === 'string' || mayHaveBeenMissing) return;
     const isAsRead = assumes.every((name) =>
       valuesEqual(item && getOwn(item, name), before?.item && getOwn(before.item, name)),
     );

@@ -43,7 +43,7 @@ export class DeleteIntent implements Intent {
     if (!read) return undefined;
     const fields = markerFields(entity);
     const before = entity.isLive(read.item, now) ? entity.decodeFields(read.item, fields) : undefined;
-    const pinned = attributesToPin(entity, fields);
+    const pinned = attributesToPin(entity, read.isReturned ? Object.keys(entity.plan.members) : fields);
     return {
       kind: 'Delete',
       request: conditioned(request, this, expression, unchangedTerms(expression, read, pinned)),

@@ -12,6 +12,8 @@ import type { MarkerChange } from './unique.ts';
 /** What was stored under a key when it was read. */
 export interface Read {
   readonly item: Item | undefined;
+  /** The caller gets it as the old item, so a write that cannot return one must rely on all of it. */
+  readonly isReturned?: boolean;
 }
 
 export type Action =
@@ -62,7 +64,7 @@ export function checkExists(intent: Intent, item: Item | undefined, now: number)
 }
 
 /** The version in `if: { version: 3 }`, whose failure has a code of its own. */
-function heldVersion({ entity, condition }: Intent): unknown {
+export function heldVersion({ entity, condition }: Intent): unknown {
   const { version } = entity.options;
   const held = version !== undefined && isPlainObject(condition) ? getOwn(condition, version) : undefined;
   return isOperator(held) ? undefined : held;

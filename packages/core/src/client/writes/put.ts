@@ -14,6 +14,7 @@ import {
   checkExists,
   checkVersion,
   conditioned,
+  heldVersion,
   type Intent,
   type Read,
   refusal,
@@ -68,7 +69,7 @@ export class PutIntent implements Intent {
     } else if (this.heldVersion !== undefined) {
       checkExists(this, item, now);
       checkVersion(this, item, this.heldVersion);
-    } else if (this.condition !== undefined && entity.isLive(item, now)) {
+    } else if (heldVersion(this) !== undefined) {
       checkExists(this, item, now);
     }
   }
@@ -79,7 +80,7 @@ export class PutIntent implements Intent {
     if (read) {
       const kept = keptFields(entity);
       const before = entity.isLive(read.item, now) ? entity.decodeFields(read.item, kept) : undefined;
-      const pinned = attributesToPin(entity, kept);
+      const pinned = attributesToPin(entity, read.isReturned ? Object.keys(entity.plan.members) : kept);
       return this.#put(before, now, expression, unchangedTerms(expression, read, pinned), pinned, before === undefined);
     }
     const expires = entity.options.ttl !== undefined;

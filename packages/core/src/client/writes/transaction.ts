@@ -58,7 +58,10 @@ export class Transaction {
       );
     }
     const input: TransactWriteItemsInput = {
-      TransactItems: actions.map(({ kind, request }) => ({ [kind]: request })),
+      TransactItems: actions.map(({ kind, request }) => ({
+        // Unlike UpdateItem, a transaction refuses an update that changes nothing.
+        [kind === 'Update' && !request.UpdateExpression ? 'ConditionCheck' : kind]: request,
+      })),
       // With a token, an engine can resend after a lost reply without the writes being applied twice.
       ClientRequestToken: randomUUID(),
     };

@@ -86,10 +86,14 @@ export class UpdateIntent implements Intent {
     for (const { operation, path } of this.changes) {
       ((operation === 'set' || operation === 'remove') && !path.parent ? replaced : relied).add(path.field);
     }
-    const applied = applyChanges(entity, values, this.changes, item);
-    const wholes = new Set<string>();
-    for (const change of applied) {
-      this.#draftApplied(draft, change, item, values, wholes);
+    // Found before the changes are made, as removing an element moves those after it.
+    const wholes = new Map(this.changes.map(({ path }) => [path, this.#wholeFor(path, item, values)]));
+    const written = new Set<unknown>();
+    for (const change of applyChanges(entity, values, this.changes, item)) {
+      const whole = wholes.get(change.path);
+      if (!whole) this.#draftApplied(draft, change, item);
+      else if (!written.has(whole.value)) draft.write(whole.path, whole.value);
+      written.add(whole?.value);
       draft.touched.push(change.path.field);
     }
     // Another writer may add the field between the read and this write.
@@ -121,27 +125,19 @@ export class UpdateIntent implements Intent {
     };
   }
 
-  /** Writes only the changed place, so that attributes beside it which this model does not know are kept. */
-  #draftApplied(
-    draft: UpdateDraft,
-    { operation, path, value }: Change,
-    item: Item,
-    values: Values,
-    wholes: Set<string>,
-  ): void {
+  /** The parent that cannot be written into, as it is encrypted or only implied by its default. */
+  #wholeFor(path: Path, item: Item, values: Values): { path: Path; value: unknown } | undefined {
     const isSealed = this.entity.cipher?.attributes.has(path.field);
-    // A parent that was only implied by its default is not there to be written into.
     let whole: Path | undefined;
     for (let above = path.parent; above; above = above.parent) {
       if (isSealed || storedAt(item, above.attributes) === undefined) whole = above;
     }
-    if (whole) {
-      const place = JSON.stringify(whole.steps);
-      if (!wholes.has(place)) draft.write(whole, valueAt(values, whole.steps));
-      wholes.add(place);
-      return;
-    }
-    const kept = isSealed ? undefined : storedAt(item, path.attributes)?.L;
+    return whole && { path: whole, value: valueAt(values, whole.steps) };
+  }
+
+  /** Writes only the changed place, so that attributes beside it which this model does not know are kept. */
+  #draftApplied(draft: UpdateDraft, { operation, path, value }: Change, item: Item): void {
+    const kept = storedAt(item, path.attributes)?.L;
     if (!kept || (operation !== 'append' && operation !== 'prepend')) {
       draft.write(path, value);
       return;

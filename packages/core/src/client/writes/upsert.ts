@@ -5,10 +5,15 @@ import type { Entity } from '../entity.ts';
 import type { Values } from '../plan.ts';
 import { applyChanges } from './apply-changes.ts';
 import { type Change, type Changes, parseChanges } from './changes.ts';
-import type { Intent, Read, WritePlan } from './intent.ts';
+import { heldVersion, type Intent, type Read, type WritePlan } from './intent.ts';
 import { managedFields } from './managed-fields.ts';
 import { PutIntent, parseItem } from './put.ts';
 import { UpdateIntent } from './update.ts';
+
+/** An `undefined` means no change, so it must not hide a value that is given elsewhere. */
+function defined(values: unknown): Values {
+  return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined));
+}
 
 /** Updates the item if it exists. Otherwise it creates one from the key and the changes, which the schema must accept. */
 export class UpsertIntent implements Intent {
@@ -28,7 +33,7 @@ export class UpsertIntent implements Intent {
     const keyValues = entity.keyValues(given);
     const managed = managedFields(entity);
     const fields = Object.fromEntries(Object.entries(given).filter(([field]) => !managed.includes(field)));
-    const set = { ...fields, ...(changes.set as Values | undefined) };
+    const set = { ...defined(fields), ...defined(changes.set) };
     this.condition = changes.if;
     this.#input = { ...(changes.setIfAbsent as Values | undefined), ...set };
     this.#update = new UpdateIntent(
@@ -42,7 +47,8 @@ export class UpsertIntent implements Intent {
   }
 
   check(item: Item | undefined, now: number): void {
-    (this.entity.isLive(item, now) ? this.#update : this.#creation()).check(item, now);
+    const mustExist = heldVersion(this) !== undefined;
+    (mustExist || this.entity.isLive(item, now) ? this.#update : this.#creation()).check(item, now);
   }
 
   plan(read: Read | undefined, now: number): WritePlan | undefined {

@@ -44,7 +44,7 @@ async function recover(attempt: Attempt, error: unknown): Promise<void> {
 }
 
 export async function write(session: Session, intent: Intent, wanted: Wanted): Promise<Values | undefined> {
-  const attempt = new Attempt(session, intent);
+  const attempt = new Attempt(session, intent, wanted === 'old');
   const plan = attempt.planNow();
   if (plan && !plan.markers?.length) {
     let output: WriteItemOutput | undefined;
