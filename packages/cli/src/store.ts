@@ -1,12 +1,14 @@
 import { type Engine, KeyweaveError } from '@keyweave/core';
 import { postgres } from '@keyweave/engine-postgres';
 import { type Command, Option } from 'commander';
+import { regionOptions } from './regions.ts';
 
 /** The flags that choose where the PostgreSQL engine keeps its data. */
 export interface StoreFlags {
   database?: string;
   data?: string;
   memory?: true;
+  region?: string;
 }
 
 export function addStoreOptions(command: Command): Command {
@@ -17,14 +19,16 @@ export function addStoreOptions(command: Command): Command {
         .conflicts(['data', 'memory']),
     )
     .addOption(new Option('--data <dir>', 'use the embedded database in this folder').conflicts('memory'))
-    .option('--memory', 'keep nothing after exit');
+    .option('--memory', 'keep nothing after exit')
+    .option('--region <name>', "this database's Region (default: $KEYWEAVE_REGION); its peers are in $KEYWEAVE_PEERS");
 }
 
-export function openStore({ database, data, memory }: StoreFlags): Engine {
-  if (memory) return postgres({ memory });
-  if (data !== undefined) return postgres({ dataDir: data });
+export function openStore({ database, data, memory, region }: StoreFlags): Engine {
+  const regions = regionOptions(region);
+  if (memory) return postgres({ memory, ...regions });
+  if (data !== undefined) return postgres({ dataDir: data, ...regions });
   const url = database ?? process.env.KEYWEAVE_DATABASE_URL;
-  return url === undefined ? postgres() : postgres({ url });
+  return url === undefined ? postgres(regions) : postgres({ url, ...regions });
 }
 
 // Commander's own InvalidArgumentError would print the argument, password and all.

@@ -1,8 +1,10 @@
 import * as sdk from '@aws-sdk/client-dynamodb';
 import type { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import type { Engine, InputOf, OperationName, OutputOf, SendOptions } from '../engine/engine.ts';
+import { isStreamOperation } from '../engine/stream-operations.ts';
 import { KeyweaveError } from '../errors.ts';
 import { Delivery } from './delivery.ts';
+import { openStreams, type SdkService } from './streams-client.ts';
 import { type Handler, type SdkClient, wireStack } from './wire-stack.ts';
 
 /** The options of the SDK's `DynamoDBClient`, or a client of your own, which Keyweave neither changes nor destroys. */
@@ -13,7 +15,7 @@ interface Command {
   resolveMiddleware(stack: unknown, config: unknown, options: { abortSignal: AbortSignal } | undefined): Handler;
 }
 
-const commands = sdk as unknown as Record<string, (new (input: object) => Command) | undefined>;
+type Commands = Record<string, (new (input: object) => Command) | undefined>;
 
 /**
  * The engine for Amazon DynamoDB, or any endpoint that speaks its protocol. With no options the SDK finds the region
@@ -64,16 +66,17 @@ function describeTarget({ endpoint, region }: sdk.DynamoDBClientConfig): string 
 
 class AwsEngine implements Engine {
   readonly target: string;
-  readonly #client: SdkClient;
+  readonly #dynamoDb: SdkService;
   readonly #release: () => void;
   readonly #handlers = new Map<string, Handler>();
+  #streams: Promise<SdkService> | undefined;
   #underWay = 0;
   #onIdle: (() => void) | undefined;
   #closed: Promise<void> | undefined;
 
   constructor(client: SdkClient, target: string, release: () => void) {
     this.target = target;
-    this.#client = client;
+    this.#dynamoDb = { client, commands: sdk, target: 'DynamoDB_20120810' };
     this.#release = release;
   }
 
@@ -82,9 +85,10 @@ class AwsEngine implements Engine {
     input: InputOf<Name>,
     options?: SendOptions,
   ): Promise<OutputOf<Name>> {
-    if (this.#closed !== undefined) throw new KeyweaveError('Closed', 'This engine is closed.');
     options?.signal?.throwIfAborted();
-    const handler = this.#handlerFor(operation, options?.signal);
+    const service = isStreamOperation(operation) ? await this.#openStreams() : this.#dynamoDb;
+    if (this.#closed !== undefined) throw new KeyweaveError('Closed', 'This engine is closed.');
+    const handler = this.#handlerFor(service, operation, options?.signal);
     const delivery = new Delivery(operation, input, options);
     this.#underWay += 1;
     try {
@@ -106,25 +110,31 @@ class AwsEngine implements Engine {
     return this.#closed;
   }
 
-  #handlerFor(operation: string, signal: AbortSignal | undefined): Handler {
+  #openStreams(): Promise<SdkService> {
+    this.#streams ??= openStreams(this.#dynamoDb.client);
+    return this.#streams;
+  }
+
+  #handlerFor(service: SdkService, operation: string, signal: AbortSignal | undefined): Handler {
     // The SDK binds a signal into the handler, so such a handler serves one request.
-    if (signal !== undefined || !this.#client.config.cacheMiddleware) return this.#resolve(operation, signal);
+    if (signal !== undefined || !service.client.config.cacheMiddleware)
+      return this.#resolve(service, operation, signal);
     let handler = this.#handlers.get(operation);
     if (handler === undefined) {
-      handler = this.#resolve(operation, undefined);
+      handler = this.#resolve(service, operation, undefined);
       this.#handlers.set(operation, handler);
     }
     return handler;
   }
 
-  #resolve(operation: string, abortSignal: AbortSignal | undefined): Handler {
-    const SdkCommand = commands[`${operation}Command`];
+  #resolve({ client, commands, target }: SdkService, operation: string, abortSignal: AbortSignal | undefined): Handler {
+    const SdkCommand = (commands as Commands)[`${operation}Command`];
     if (SdkCommand === undefined) {
       throw new KeyweaveError('NotSupported', `The AWS engine has no operation named ${operation}.`);
     }
     return new SdkCommand({}).resolveMiddleware(
-      wireStack(this.#client),
-      this.#client.config,
+      wireStack(client, target),
+      client.config,
       abortSignal && { abortSignal },
     );
   }

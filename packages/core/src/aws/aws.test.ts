@@ -132,7 +132,7 @@ describe('wire JSON', () => {
   });
 
   test('an unknown operation says so', async () => {
-    await expect(engine.send('GetRecords', {})).rejects.toMatchObject({ code: 'NotSupported' });
+    await expect(engine.send('DescribeReplication', {})).rejects.toMatchObject({ code: 'NotSupported' });
   });
 });
 

@@ -24,16 +24,20 @@ type Middleware = (next: Handler, context: Context) => Handler;
  * A copy of the client's middleware in which JSON passes straight through, instead of being converted to the SDK's
  * shapes and back. Endpoints, credentials, signing, retries and the user's own middleware stay the SDK's.
  */
-export function wireStack(client: SdkClient): Stack {
+export function wireStack(client: SdkClient, service: string): Stack {
   const stack = client.middlewareStack.clone();
   const replace = stack.add as unknown as (middleware: Middleware, options: object) => void;
-  replace(serialize, { name: 'serializerMiddleware', step: 'serialize', override: true });
+  replace((next, context) => serialize(service, next, context), {
+    name: 'serializerMiddleware',
+    step: 'serialize',
+    override: true,
+  });
   replace(deserializer(client), { name: 'deserializerMiddleware', step: 'deserialize', override: true });
   return stack;
 }
 
-function serialize(next: Handler, context: Context): Handler {
-  const target = `DynamoDB_20120810.${context.commandName.replace(/Command$/, '')}`;
+function serialize(service: string, next: Handler, context: Context): Handler {
+  const target = `${service}.${context.commandName.replace(/Command$/, '')}`;
   return (args) => {
     const { url, headers: endpointHeaders = {} } = context.endpointV2;
     const headers: Record<string, string> = { 'content-type': 'application/x-amz-json-1.0', 'x-amz-target': target };
