@@ -11,7 +11,8 @@ const SAMPLE_SPACING_MS = 34_567_891_234;
  */
 export function constantDefault(schema: $ZodType): string | undefined {
   const samples = new Set<string | undefined>();
-  for (let sample = 0; sample < SAMPLES && samples.size < 2; sample++) {
+  // From 1, as id generators take a time of 0 to mean that they have run before.
+  for (let sample = 1; sample <= SAMPLES && samples.size < 2; sample++) {
     const result = atTime(sample * SAMPLE_SPACING_MS, () => safeParse(schema, undefined));
     samples.add(result.success ? valueSource(result.data) : undefined);
   }
