@@ -1,6 +1,6 @@
 import { ServiceError } from 'keyweave';
 import * as z from 'zod';
-import { column, failure, open, range } from './harness.ts';
+import { column, type Db, failure, open, range, type Store } from './harness.ts';
 
 function declare(table) {
   const schema = z.object({ lot: z.int(), n: z.int(), text: z.string().default('') });
@@ -21,8 +21,8 @@ async function partly(operation, input, pass) {
 }
 
 export function batchCases(target) {
-  let store;
-  let db;
+  let store: Store;
+  let db: Db;
   let lot = 0;
   beforeAll(async () => {
     store = await open(target, declare);

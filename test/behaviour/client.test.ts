@@ -4,6 +4,7 @@ import { fieldCases } from './fields.ts';
 import { guardCases } from './guards.ts';
 import { keyCases } from './keys.ts';
 import { lostReplyCases } from './lost-replies.ts';
+import { randomCases } from './random/property.ts';
 import { readCases } from './reads.ts';
 import { writeCases } from './writes.ts';
 
@@ -16,4 +17,5 @@ describeEachEngine('a generated client', (target) => {
   describe('versions, unique values, expiry and transactions', () => guardCases(target));
   describe('batches', () => batchCases(target));
   describe('lost replies', () => lostReplyCases(target));
+  describe('any model', () => randomCases(target));
 });

@@ -1,6 +1,6 @@
 import { contains, exists, ne, not, size } from 'keyweave';
 import * as z from 'zod';
-import { codeOf, failure, open, SECRET, testWith } from './harness.ts';
+import { codeOf, type Db, failure, open, SECRET, type Store, testWith } from './harness.ts';
 
 const key = { pk: '{id}', sk: 'ITEM' };
 const id = z.string();
@@ -45,8 +45,8 @@ export function fieldCases(target) {
   });
 
   describe('an item from before its fields had defaults', () => {
-    let db;
-    let old;
+    let db: Db;
+    let old: Store;
     beforeAll(async () => {
       const row = z.object({ name: z.string() });
       old = await open(target, (table) => table.entity('Thing', { schema: z.object({ id, rows: z.array(row) }), key }));

@@ -1,6 +1,6 @@
 import { ServiceError } from 'keyweave';
 import * as z from 'zod';
-import { codeOf, column, failure, open, range, testWith } from './harness.ts';
+import { codeOf, column, type Db, failure, open, range, type Store, testWith } from './harness.ts';
 
 function declare(table) {
   const id = z.string();
@@ -37,12 +37,12 @@ const START = Date.parse('2100-01-01T00:00:00.250Z');
 
 export function guardCases(target) {
   const transactional = testWith(target, 'transactions');
-  let store;
-  let db;
-  let time;
-  let a;
-  let b;
-  let email;
+  let store: Store;
+  let db: Db;
+  let time: number;
+  let a: object;
+  let b: object;
+  let email: string;
   let count = 0;
   beforeAll(async () => {
     store = await open(target, declare, { now: () => time });
@@ -98,6 +98,17 @@ export function guardCases(target) {
     await db.User.create({ ...b, nick: email });
     await db.User.update(b, { set: { team: 'y' } });
     expect(await codeOf(db.User.update(b, { set: { team: 'x' } }))).toBe('UniqueViolation');
+  });
+
+  transactional('a constraint that was added later lets no duplicate in before it is pushed', async () => {
+    const options = { schema: z.object({ id: z.string(), email: z.string() }), key: { pk: '{id}', sk: 'USER' } };
+    const old = await open(target, (table) => table.entity('User', options));
+    await old.db.User.put({ ...a, email });
+    const constrained = (table) => table.entity('User', { ...options, unique: ['email'] });
+    const { db } = await open(target, constrained, { after: old, push: false });
+    expect(await codeOf(db.User.create({ ...b, email }))).toBe('IndexNotReady');
+    await db.push();
+    expect(await codeOf(db.User.create({ ...b, email }))).toBe('UniqueViolation');
   });
 
   transactional('one of several racing clients gets a unique value', async () => {

@@ -5,7 +5,7 @@ import { generateClient } from '../support/client.ts';
 const INDEX_LAG_MS = 2000;
 
 /** An engine that hands each request to `handle`, with a function that passes it on. */
-export function intercept(engine, handle) {
+function intercept(engine, handle) {
   return {
     send: async (operation, input, options) =>
       handle(operation, input, (changed = input) => engine.send(operation, changed, options)),
@@ -14,7 +14,7 @@ export function intercept(engine, handle) {
 }
 
 /** The target's engine. Where global indexes lag, a read of one waits until the last write should have arrived. */
-export function settledEngine(target) {
+function settledEngine(target) {
   if (target.supports('immediateIndexes')) return target.engine;
   let lastWrite = 0;
   return intercept(target.engine, async (operation, input, pass) => {
@@ -66,8 +66,11 @@ export async function open(target, declare, { table: tableOptions, after, push =
   };
 }
 
+export type Store = Awaited<ReturnType<typeof open>>;
+export type Db = Store['db'];
+
 /** Everything in a table but its layout record. */
-export async function storedItems(engine, TableName) {
+async function storedItems(engine, TableName) {
   const items = [];
   let ExclusiveStartKey: unknown;
   do {

@@ -1,9 +1,9 @@
 import { gt } from 'keyweave';
 import * as z from 'zod';
-import { codeOf, column, open, pagesOf, range, testWith } from './harness.ts';
+import { codeOf, column, type Db, open, pagesOf, range, testWith } from './harness.ts';
 
 export function keyCases(target) {
-  let db;
+  let db: Db;
   beforeAll(async () => {
     ({ db } = await open(target, (table) => {
       const entity = (name, shape, pk, sk) => table.entity(name, { schema: z.object(shape), key: { pk, sk } });

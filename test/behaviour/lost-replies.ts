@@ -3,7 +3,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { aws } from 'keyweave/aws';
 import * as z from 'zod';
-import { codeOf, open, testWith } from './harness.ts';
+import { codeOf, type Db, open, type Store, testWith } from './harness.ts';
 
 function declare(table) {
   const schema = z.object({ id: z.string(), n: z.int().default(0), log: z.array(z.int()).default([]) });
@@ -13,10 +13,10 @@ function declare(table) {
 }
 
 export function lostReplyCases(target) {
-  let store;
-  let lossy;
+  let store: Store;
+  let lossy: Db;
   let toLose = 0;
-  let key;
+  let key: object;
   let count = 0;
   // Stands between the real SDK and the engine. It applies each write, and may then cut the connection.
   const proxy = http.createServer(async (request, response) => {

@@ -1,6 +1,6 @@
 import { gte } from 'keyweave';
 import * as z from 'zod';
-import { codeOf, column, open, pagesOf, range, SECRET } from './harness.ts';
+import { codeOf, column, type Db, open, pagesOf, range, SECRET, type Store } from './harness.ts';
 
 function declare(table) {
   const org = z.string().toLowerCase();
@@ -41,9 +41,9 @@ const byNumber = (a, b) => a - b;
 
 export function readCases(target) {
   const a = { org: 'a' };
-  let store;
-  let db;
-  let sealed;
+  let store: Store;
+  let db: Db;
+  let sealed: Db;
   beforeAll(async () => {
     store = await open(target, declare, { table: { tenant: 'org' } });
     ({ db } = store);
@@ -179,11 +179,9 @@ export function readCases(target) {
   });
 
   test('relations load in one batch, by the key as its own entity normalises it', async () => {
-    let rows;
-    const load = async () =>
-      (rows = await db.tenant('A').Post.query().lt({ n: 3 }).select('n').include('author').all());
+    const load = () => db.tenant('A').Post.query().lt({ n: 3 }).select('n').include('author').all();
     expect(await store.requests(load)).toEqual(['Query', 'BatchGetItem']);
-    expect(rows).toEqual([{ n: 0, author: { ...a, handle: 'ann' } }, { n: 1 }, { n: 2 }]);
+    expect(await load()).toEqual([{ n: 0, author: { ...a, handle: 'ann' } }, { n: 1 }, { n: 2 }]);
   });
 
   test("a tenant's client reaches no other tenant", async () => {

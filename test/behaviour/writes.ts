@@ -1,6 +1,6 @@
 import { exists, gt, not, or } from 'keyweave';
 import * as z from 'zod';
-import { codeOf, column, open, range, testWith } from './harness.ts';
+import { codeOf, column, type Db, open, range, type Store, testWith } from './harness.ts';
 
 function declare(table) {
   table.entity('Task', {
@@ -41,10 +41,10 @@ function declare(table) {
 }
 
 export function writeCases(target) {
-  let store;
-  let db;
-  let key;
-  let team;
+  let store: Store;
+  let db: Db;
+  let key: object;
+  let team: string;
   let count = 0;
   beforeAll(async () => {
     store = await open(target, declare);
