@@ -17,7 +17,7 @@ import { peerContext } from './peers.ts';
 
 const PAGE = { maxChanges: 1024, maxBytes: 4 * 1024 * 1024 };
 const BUSY_PAUSE = 20;
-const IDLE_PAUSE = 100;
+const IDLE_PAUSE = 200;
 
 /** One end of a link. */
 export interface Replica {

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import type { Engine } from 'keyweave';
+import { fillTable, ITEMS, WORKLOADS, type Workload } from '../http/workloads.ts';
+import { CONNECTIONS } from '../http/wrk.ts';
+import { figure, median, table } from '../report.ts';
+import { follow } from './follow.ts';
+
+const ROUNDS = 7;
+const WRITES = 4_000;
+const TableName = 'bench';
+
+/** The same writes to a table without a stream and to one with, in turns. */
+export async function streamCost(plain: Engine, streamed: Engine): Promise<string> {
+  await Promise.all([plain, streamed].map(fillTable));
+  const StreamSpecification = { StreamEnabled: true, StreamViewType: 'NEW_AND_OLD_IMAGES' } as const;
+  await streamed.send('UpdateTable', { TableName, StreamSpecification });
+  const nextPage = await follow(streamed, TableName);
+  const workloads = WORKLOADS.filter(({ operation }) => operation === 'PutItem' || operation === 'UpdateItem');
+  const columns: [without: number, withStream: number][] = [];
+  for (const workload of workloads) {
+    const rates: [number[], number[]] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      rates[0].push(await writeRate(plain, workload, round));
+      rates[1].push(await writeRate(streamed, workload, round));
+    }
+    columns.push([median(rates[0]), median(rates[1])]);
+  }
+  let records = 0;
+  for (let page = await nextPage(); page.length > 0; page = await nextPage()) records += page.length;
+  assert.equal(records, workloads.length * ROUNDS * WRITES, 'The stream must have one record for each write.');
+  return table(
+    ['Writes a second', ...workloads.map(({ name }) => name)],
+    [
+      ['No stream', ...columns.map(([without]) => figure(without))],
+      ['Stream of old and new images', ...columns.map(([, withStream]) => figure(withStream))],
+      ['Cost', ...columns.map(([without, withStream]) => `**${Math.round(100 * (1 - withStream / without))}%**`)],
+    ],
+  );
+}
+
+async function writeRate(engine: Engine, { operation, request }: Workload, round: number): Promise<number> {
+  const requests = Array.from({ length: WRITES }, (_, position) =>
+    request(((position + round * WRITES) * 7_919) % ITEMS, round),
+  );
+  const started = performance.now();
+  const writeRemaining = async (): Promise<void> => {
+    while (requests.length > 0) await engine.send(operation as 'PutItem', requests.pop() as never);
+  };
+  await Promise.all(Array.from({ length: CONNECTIONS }, writeRemaining));
+  return (WRITES * 1000) / (performance.now() - started);
+}
