@@ -110,6 +110,28 @@ describeOnServer('the write path', () => {
       expect(relay.writes).toBe(3);
     });
 
+    test('a batch of 25 puts and a transaction of 10 take two round trips, as one put does', async () => {
+      const items = await times(25, (n) => ({ pk: S(`${n}`) }));
+      const RequestItems = { [table.name]: items.map((Item) => ({ PutRequest: { Item } })) };
+      const TransactItems = items.slice(0, 10).map((Item) => ({ Put: { TableName: table.name, Item } }));
+      let tokens = 0;
+      const requests = [
+        () => table.put(key),
+        () => relay.engine.send('BatchWriteItem', { RequestItems }),
+        () => relay.engine.send('TransactWriteItems', { TransactItems, ClientRequestToken: `${++tokens}` }),
+      ];
+      for (const send of requests) {
+        // Background work shares the relay, and can only add to a count.
+        const counts = [];
+        while (counts.length < 20) {
+          relay.writes = 0;
+          await send();
+          counts.push(relay.writes);
+        }
+        expect(Math.min(...counts)).toBe(2);
+      }
+    });
+
     test('a commit whose reply is lost is OutcomeUnknown, and is not repeated', async () => {
       relay.cutAfter = '{"N":"2"}';
       await expect(table.add(key)).rejects.toMatchObject({ code: 'OutcomeUnknown' });

@@ -10,6 +10,7 @@ import { LogStore } from './storage/log-store.ts';
 import { Reader } from './storage/reader.ts';
 import { TableStore } from './storage/table-store.ts';
 import { TokenSweeper } from './storage/token-store.ts';
+import { UsageStore } from './storage/usage-store.ts';
 import { Writer } from './storage/writer.ts';
 import { Catalog } from './tables/catalog.ts';
 
@@ -33,6 +34,7 @@ export class Context {
   readonly logStore: LogStore;
   readonly linkStore: LinkStore;
   readonly leaseStore: LeaseStore;
+  readonly usageStore: UsageStore;
   readonly catalog: Catalog;
   readonly meter = new Meter();
   readonly background: BackgroundJobs = new BackgroundJobs(this);
@@ -49,6 +51,7 @@ export class Context {
     this.logStore = new LogStore(database);
     this.linkStore = new LinkStore(database);
     this.leaseStore = new LeaseStore(database);
+    this.usageStore = new UsageStore(database);
     this.catalog = new Catalog(this.tableStore, (table) => this.background.noticeTable(table));
   }
 }

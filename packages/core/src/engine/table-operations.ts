@@ -24,6 +24,9 @@ export interface ProvisionedThroughput {
 
 export interface ThroughputDescription extends ProvisionedThroughput {
   NumberOfDecreasesToday?: number;
+  /** Epoch seconds. */
+  LastIncreaseDateTime?: number;
+  LastDecreaseDateTime?: number;
 }
 
 /** Caps on an on-demand table or index. -1 means none. */
@@ -53,20 +56,25 @@ export interface SecondaryIndexDescription extends SecondaryIndex {
   IndexStatus?: 'CREATING' | 'UPDATING' | 'DELETING' | 'ACTIVE';
   Backfilling?: boolean;
   IndexArn?: string;
+  ItemCount?: number;
+  IndexSizeBytes?: number;
   ProvisionedThroughput?: ThroughputDescription;
 }
 
-export interface CreateTableInput {
-  TableName: string;
-  KeySchema: KeySchemaElement[];
-  AttributeDefinitions: AttributeDefinition[];
-  GlobalSecondaryIndexes?: SecondaryIndex[];
-  LocalSecondaryIndexes?: SecondaryIndex[];
+export interface TableSettings {
   BillingMode?: BillingMode;
   ProvisionedThroughput?: ProvisionedThroughput;
   OnDemandThroughput?: OnDemandThroughput;
   TableClass?: TableClass;
   DeletionProtectionEnabled?: boolean;
+}
+
+export interface CreateTableInput extends TableSettings {
+  TableName: string;
+  KeySchema: KeySchemaElement[];
+  AttributeDefinitions: AttributeDefinition[];
+  GlobalSecondaryIndexes?: SecondaryIndex[];
+  LocalSecondaryIndexes?: SecondaryIndex[];
   Tags?: Tag[];
   StreamSpecification?: StreamSpecification;
   SSESpecification?: { Enabled?: boolean };
@@ -79,7 +87,7 @@ export interface TableDescription {
   AttributeDefinitions: AttributeDefinition[];
   GlobalSecondaryIndexes?: SecondaryIndexDescription[];
   LocalSecondaryIndexes?: SecondaryIndexDescription[];
-  BillingModeSummary?: { BillingMode: BillingMode };
+  BillingModeSummary?: { BillingMode: BillingMode; LastUpdateToPayPerRequestDateTime?: number };
   ProvisionedThroughput?: ThroughputDescription;
   OnDemandThroughput?: OnDemandThroughput;
   TableClassSummary?: { TableClass: TableClass };
@@ -90,6 +98,9 @@ export interface TableDescription {
   GlobalTableVersion?: string;
   /** The other Regions of a global table. */
   Replicas?: ReplicaDescription[];
+  /** This and the size may be hours old. */
+  ItemCount?: number;
+  TableSizeBytes?: number;
   TableArn?: string;
   TableId?: string;
   /** Epoch seconds. */
@@ -98,10 +109,11 @@ export interface TableDescription {
 
 export interface IndexUpdate {
   Create?: SecondaryIndex;
+  Update?: Pick<SecondaryIndex, 'IndexName' | 'ProvisionedThroughput' | 'OnDemandThroughput'>;
   Delete?: { IndexName: string };
 }
 
-export interface UpdateTableInput {
+export interface UpdateTableInput extends TableSettings {
   TableName: string;
   AttributeDefinitions?: AttributeDefinition[];
   GlobalSecondaryIndexUpdates?: IndexUpdate[];
@@ -114,6 +126,16 @@ export interface TableOperations {
   DescribeTable: { input: { TableName: string }; output: { Table: TableDescription } };
   UpdateTable: { input: UpdateTableInput; output: { TableDescription: TableDescription } };
   DeleteTable: { input: { TableName: string }; output: { TableDescription: TableDescription } };
+  TagResource: { input: { ResourceArn: string; Tags: Tag[] }; output: object };
+  UntagResource: { input: { ResourceArn: string; TagKeys: string[] }; output: object };
+  ListTagsOfResource: {
+    input: { ResourceArn: string; NextToken?: string };
+    output: { Tags: Tag[]; NextToken?: string };
+  };
+  DescribeLimits: {
+    input: object;
+    output: Record<`${'Account' | 'Table'}Max${'Read' | 'Write'}CapacityUnits`, number>;
+  };
   ListTables: {
     input: { ExclusiveStartTableName?: string; Limit?: number };
     output: { TableNames: string[]; LastEvaluatedTableName?: string };

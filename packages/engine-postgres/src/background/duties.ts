@@ -9,6 +9,7 @@ const TRIM_PAUSE = 10_000;
 
 const JOB_STEPS: Record<Job['kind'], (context: Context, job: Job) => Promise<number>> = {
   backfill: (context, job) => backfillSome(context, job).then(() => AT_ONCE),
+  count: (context, job) => context.usageStore.countSome(job.keyspace).then(() => AT_ONCE),
   purge: (context, job) => context.jobStore.purgeSome(job.keyspace).then(() => AT_ONCE),
   expire: expireSome,
 };

@@ -81,17 +81,17 @@ export async function runTransaction(
   const token = idempotency && { address: tokenAddress(idempotency.token), print: fingerprintOf(idempotency.request) };
   const judge = (rows: readonly (Row | undefined)[]): TransactionVerdict => {
     if (token === undefined) return attempt(actions, rows);
-    const receipt = liveReceipt(rows[writes.length], Date.now());
+    const receipt = liveReceipt(rows[writes.length], context.clock.now());
     if (receipt !== undefined) return replay(writes, receipt, token.print);
     const verdict = attempt(actions, rows);
     if (verdict.refusal) return verdict;
     const sizes = verdict.outcomes.map(({ before, after }) => Math.max(before?.size ?? 0, after?.size ?? 0));
-    const row = receiptRow({ fingerprint: token.print, sizes }, Date.now());
+    const row = receiptRow({ fingerprint: token.print, sizes }, context.clock.now());
     return { ...verdict, extra: { address: token.address, row } };
   };
   const { charges, refusal } = await commitWrites(context, writes, judge, token?.address);
   if (refusal) throw refusal;
-  if (token) context.tokenSweeper.sweepIfDue(Date.now());
+  if (token) context.tokenSweeper.sweepIfDue(context.clock.now());
   return charges;
 }
 

@@ -5,7 +5,8 @@ import type { RowPosition } from './rows.ts';
 
 // A purge ends all other work on its keyspace.
 const ADD = statement(`
-  with ended as (delete from keyweave.jobs where keyspace = $1 and $2 = 'purge')
+  with ended as (delete from keyweave.jobs where keyspace = $1 and $2 = 'purge'),
+    uncounted as (delete from keyweave.usage where keyspace = $1 and $2 = 'purge')
   insert into keyweave.jobs (keyspace, kind, table_name) values ($1, $2, $3)`);
 const FINISH = statement('delete from keyweave.jobs where keyspace = $1 and kind = $2');
 const JOBS =
@@ -17,10 +18,10 @@ const ADVANCE = statement(`
   where keyspace = $1 and kind = $2 and (partition, sort) < ($3, $4)`);
 const PURGE = statement('select keyweave.purge_rows($1, 2000)');
 
-/** Work that outlasts a request: filling a new index, deleting expired items, or the rows of a dropped table or index. */
+/** Work that outlasts a request: filling a new index, counting rows, deleting expired items, or the rows of a dropped table or index. */
 export interface Job {
   readonly keyspace: number;
-  readonly kind: 'backfill' | 'expire' | 'purge';
+  readonly kind: 'backfill' | 'count' | 'expire' | 'purge';
   readonly tableName: string;
   readonly position: RowPosition;
 }

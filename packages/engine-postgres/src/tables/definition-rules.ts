@@ -1,11 +1,11 @@
 import type { KeySchemaElement } from '@keyweave/core/engine/table-operations';
 import { invalid, invalidParameter } from '../validation/invalid.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
+import { checkTags } from './tags.ts';
 
 const MAX_LOCAL_INDEXES = 5;
 const MAX_GLOBAL_INDEXES = 20;
 const MAX_PROJECTED_ATTRIBUTES = 100;
-const MAX_TAGS = 50;
 
 type UnplacedIndex = Omit<IndexDefinition, 'keyspace'>;
 
@@ -32,7 +32,7 @@ export function checkDefinition(definition: DraftDefinition): void {
       'Number of attributes in KeySchema does not exactly match number of attributes defined in AttributeDefinitions',
     );
   }
-  if (definition.Tags.length > MAX_TAGS) throw invalidParameter(`A table can have at most ${MAX_TAGS} tags`);
+  checkTags(definition.Tags);
 }
 
 function checkKeySchema(elements: readonly KeySchemaElement[], defined: readonly string[], mostPerKind: number): void {
@@ -96,6 +96,10 @@ function checkIndex(index: UnplacedIndex, table: DraftDefinition, defined: reado
     checkLocalKey(index, table);
   } else if (table.BillingMode === 'PROVISIONED' && index.ProvisionedThroughput === undefined) {
     throw invalidParameter(`ProvisionedThroughput must be specified for index: ${index.IndexName}`);
+  } else if (table.BillingMode === 'PROVISIONED' && index.OnDemandThroughput !== undefined) {
+    throw invalidParameter(
+      `OnDemandThroughput cannot be specified for index: ${index.IndexName} when BillingMode is PROVISIONED`,
+    );
   } else if (table.BillingMode === 'PAY_PER_REQUEST' && index.ProvisionedThroughput !== undefined) {
     throw invalidParameter(
       `ProvisionedThroughput should not be specified for index: ${index.IndexName} when BillingMode is PAY_PER_REQUEST`,

@@ -9,12 +9,14 @@ import type {
   TableClass,
   Tag,
 } from '@keyweave/core/engine/table-operations';
+import type { ThroughputHistory } from './throughput.ts';
 
 // These are stored as JSON, so their shape is part of the database's format.
 
 export interface IndexDefinition extends SecondaryIndex {
   readonly keyspace: number;
   readonly local: boolean;
+  readonly throughputHistory?: ThroughputHistory;
   /** Set until every item that was there before the index has its entry. */
   readonly backfilling?: true;
 }
@@ -58,6 +60,9 @@ export interface TableDefinition {
   readonly BillingMode: BillingMode;
   readonly ProvisionedThroughput?: ProvisionedThroughput;
   readonly OnDemandThroughput?: OnDemandThroughput;
+  readonly throughputHistory?: ThroughputHistory;
+  /** When it last switched to on-demand, in epoch seconds. */
+  readonly onDemandSince?: number;
   readonly TableClass?: TableClass;
   readonly DeletionProtectionEnabled: boolean;
   readonly Tags: Tag[];

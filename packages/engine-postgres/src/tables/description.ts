@@ -1,11 +1,11 @@
 import type {
-  ProvisionedThroughput,
   SecondaryIndexDescription,
   TableDescription,
   ThroughputDescription,
 } from '@keyweave/core/engine/table-operations';
 import { describeStreamAndReplicas } from '../changes/description.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
+import { decreasesToday, type Throughput } from './throughput.ts';
 
 /** A database is in no Region and no account, but clients expect an ARN to have both. */
 export function tableArn(name: string): string {
@@ -29,8 +29,11 @@ export function describe(
     CreationDateTime: definition.CreationDateTime,
     KeySchema: definition.KeySchema,
     AttributeDefinitions: definition.AttributeDefinitions,
-    BillingModeSummary: { BillingMode: definition.BillingMode },
-    ProvisionedThroughput: describeThroughput(definition.ProvisionedThroughput),
+    BillingModeSummary: {
+      BillingMode: definition.BillingMode,
+      LastUpdateToPayPerRequestDateTime: definition.onDemandSince,
+    },
+    ProvisionedThroughput: describeThroughput(definition),
     OnDemandThroughput: definition.OnDemandThroughput,
     TableClassSummary: definition.TableClass && { TableClass: definition.TableClass },
     DeletionProtectionEnabled: definition.DeletionProtectionEnabled,
@@ -48,11 +51,21 @@ function describeIndex(tableName: string, index: IndexDefinition): SecondaryInde
     ...description,
     IndexStatus: index.backfilling ? 'CREATING' : 'ACTIVE',
     Backfilling: index.backfilling,
-    ProvisionedThroughput: describeThroughput(index.ProvisionedThroughput),
+    ProvisionedThroughput: describeThroughput(index),
     OnDemandThroughput: index.OnDemandThroughput,
   };
 }
 
-function describeThroughput(throughput: ProvisionedThroughput | undefined): ThroughputDescription {
-  return { ReadCapacityUnits: 0, WriteCapacityUnits: 0, ...throughput, NumberOfDecreasesToday: 0 };
+function describeThroughput({
+  ProvisionedThroughput,
+  throughputHistory: history = {},
+}: Throughput): ThroughputDescription {
+  return {
+    ReadCapacityUnits: 0,
+    WriteCapacityUnits: 0,
+    ...ProvisionedThroughput,
+    LastIncreaseDateTime: history.LastIncreaseDateTime,
+    LastDecreaseDateTime: history.LastDecreaseDateTime,
+    NumberOfDecreasesToday: decreasesToday(history, Date.now() / 1000),
+  };
 }

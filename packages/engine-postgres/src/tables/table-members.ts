@@ -9,6 +9,7 @@ import type {
   Tag,
 } from '@keyweave/core/engine/table-operations';
 import type { Constraints } from '../validation/constraints.ts';
+import { refuseUnsupported } from '../validation/request-members.ts';
 
 /** A GSI's key may have four partition attributes and four sort attributes. */
 export const MAX_KEY_ELEMENTS = { table: 2, local: 2, global: 8 };
@@ -26,8 +27,8 @@ export function readList<Member>(
   });
 }
 
-function checkText(check: Constraints, text: string, path: string, least = 1, most = 255): void {
-  if (check.required(text, path, 'string')) check.length(text, Buffer.byteLength(text), path, least, most);
+function checkText(check: Constraints, text: string, path: string): void {
+  if (check.required(text, path, 'string')) check.length(text, Buffer.byteLength(text), path, 1, 255);
 }
 
 function checkChoice(check: Constraints, choice: string, path: string, allowed: readonly string[]): void {
@@ -82,8 +83,12 @@ export function readOnDemandThroughput(
 ): OnDemandThroughput | undefined {
   if (!check.optional(throughput, path, 'map')) return undefined;
   const { MaxReadRequestUnits, MaxWriteRequestUnits } = throughput;
-  check.between(MaxReadRequestUnits, `${path}.maxReadRequestUnits`, -1);
-  check.between(MaxWriteRequestUnits, `${path}.maxWriteRequestUnits`, -1);
+  for (const [member, units] of Object.entries({ Read: MaxReadRequestUnits, Write: MaxWriteRequestUnits })) {
+    const unitsPath = `${path}.max${member}RequestUnits`;
+    if (check.optional(units, unitsPath, 'integer') && units < 1 && units !== -1) {
+      check.violate(`Value '${units}'`, unitsPath, 'have value greater than or equal to 1, or be -1');
+    }
+  }
   return { MaxReadRequestUnits, MaxWriteRequestUnits };
 }
 
@@ -110,6 +115,7 @@ export function readIndex(
     Projection: readProjection(check, index.Projection, `${path}.projection`),
   };
   if (kind === 'local') return common;
+  refuseUnsupported(index, ['WarmThroughput']);
   return {
     ...common,
     ProvisionedThroughput: readThroughput(check, index.ProvisionedThroughput, `${path}.provisionedThroughput`),
@@ -119,8 +125,8 @@ export function readIndex(
 
 export function readTags(check: Constraints, tags: Tag[] | undefined): Tag[] {
   return readList(check, tags, 'tags', ({ Key, Value }, path) => {
-    checkText(check, Key, `${path}.key`, 1, 128);
-    checkText(check, Value, `${path}.value`, 0, 256);
+    if (check.required(Key, `${path}.key`, 'string')) check.length(Key, Key.length, `${path}.key`, 1, 128);
+    if (check.required(Value, `${path}.value`, 'string')) check.length(Value, Value.length, `${path}.value`, 0, 256);
     return { Key, Value };
   });
 }

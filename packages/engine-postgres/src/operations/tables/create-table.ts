@@ -5,16 +5,16 @@ import { addTable } from '../../changes/change-table.ts';
 import { checkStreamSpecification, requestedStream } from '../../changes/stream.ts';
 import { checkDefinition, type DraftDefinition } from '../../tables/definition-rules.ts';
 import { describe } from '../../tables/description.ts';
+import { readSettings } from '../../tables/settings.ts';
 import {
   MAX_KEY_ELEMENTS,
   readAttributeDefinitions,
   readIndex,
   readKeySchema,
   readList,
-  readOnDemandThroughput,
   readTags,
-  readThroughput,
 } from '../../tables/table-members.ts';
+import { withUsage } from '../../tables/usage.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { invalid, invalidParameter } from '../../validation/invalid.ts';
 import { refuseUnsupported } from '../../validation/request-members.ts';
@@ -31,26 +31,22 @@ export const createTable: Handler<'CreateTable'> = async (context, input) => {
   if (!(await addTable(context, name, definition))) {
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
   }
-  return { TableDescription: describe(name, definition) };
+  return { TableDescription: withUsage(describe(name, definition)) };
 };
 
 export function draftDefinition(input: CreateTableInput): DraftDefinition {
   const check = new Constraints();
   check.required(input.AttributeDefinitions, 'attributeDefinitions', 'list');
-  check.oneOf(input.BillingMode, 'billingMode', ['PROVISIONED', 'PAY_PER_REQUEST']);
-  check.oneOf(input.TableClass, 'tableClass', ['STANDARD', 'STANDARD_INFREQUENT_ACCESS']);
-  check.optional(input.DeletionProtectionEnabled, 'deletionProtectionEnabled', 'boolean');
+  const settings = readSettings(check, input);
   checkStreamSpecification(check, input.StreamSpecification);
   const draft: DraftDefinition = {
     TableId: randomUUID(),
     CreationDateTime: Date.now() / 1000,
     AttributeDefinitions: readAttributeDefinitions(check, input.AttributeDefinitions),
     KeySchema: readKeySchema(check, input.KeySchema, 'keySchema', MAX_KEY_ELEMENTS.table),
-    BillingMode: input.BillingMode ?? 'PROVISIONED',
-    ProvisionedThroughput: readThroughput(check, input.ProvisionedThroughput, 'provisionedThroughput'),
-    OnDemandThroughput: readOnDemandThroughput(check, input.OnDemandThroughput, 'onDemandThroughput'),
-    TableClass: input.TableClass ?? undefined,
-    DeletionProtectionEnabled: input.DeletionProtectionEnabled ?? false,
+    ...settings,
+    BillingMode: settings.BillingMode ?? 'PROVISIONED',
+    DeletionProtectionEnabled: settings.DeletionProtectionEnabled ?? false,
     Tags: readTags(check, input.Tags),
     indexes: [
       ...readIndexes(check, input.LocalSecondaryIndexes, 'local'),

@@ -1,5 +1,6 @@
 import { dropTable } from '../../changes/change-table.ts';
 import { describe } from '../../tables/description.ts';
+import { usageOf, withUsage } from '../../tables/usage.ts';
 import { tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import type { Handler } from '../operation.ts';
@@ -15,7 +16,8 @@ export const deleteTable: Handler<'DeleteTable'> = async (context, input) => {
     }
     if (table.definition.replication)
       throw invalid(`${name} is a global table. Remove its replicas with UpdateTable first.`);
+    const usage = await usageOf(context, table);
     await dropTable(context, table);
-    return { TableDescription: describe(name, table.definition, 'DELETING') };
+    return { TableDescription: withUsage(describe(name, table.definition, 'DELETING'), usage) };
   });
 };
