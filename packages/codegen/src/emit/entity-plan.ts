@@ -1,7 +1,7 @@
 import type { EntityIr } from '../model/ir.ts';
 import { expiryId, type PlannedTable } from '../plan/plan-table.ts';
 import type { CodecWriter } from '../schema/codec-text.ts';
-import { keyShapeTests, patternText } from './key-text.ts';
+import { keyOnlyText, keyShapeTests, patternText } from './key-text.ts';
 import { access, block, dataText, literal, propertyName } from './source-text.ts';
 
 export function planName({ name }: EntityIr): string {
@@ -41,6 +41,7 @@ export function entityPlanText(codecs: CodecWriter, table: PlannedTable, entity:
     `key: ${patternText(codecs, table, entity.key)},`,
     `${block('patterns:', patterns)},`,
     ...expiryText(table, entity),
+    ...keyOnlyText(table, entity),
   ]);
   return [...codecs.takeDeclarations(), `${plan};`].join('\n');
 }

@@ -1,8 +1,19 @@
-import { attributesOf, type KeyField, type KeyTemplate, type PatternIr, templatesOf } from '../model/ir.ts';
-import { storedTemplates } from '../plan/overlap.ts';
+import type { RawField } from '@keyweave/core/keys/raw';
+import {
+  attributesOf,
+  type EntityIr,
+  type KeyField,
+  type KeyTemplate,
+  type PatternIr,
+  templatesOf,
+} from '../model/ir.ts';
+import { type Carrier, carrierOf } from '../model/raw-keys.ts';
+import { formSource, listedTexts } from '../plan/key-forms.ts';
+import { refusesConstant, storedTemplates } from '../plan/overlap.ts';
 import type { PlannedTable } from '../plan/plan-table.ts';
 import type { CodecWriter } from '../schema/codec-text.ts';
-import { access, block, dataText, list, literal, templateText } from './source-text.ts';
+import { scalarType } from '../schema/value-type.ts';
+import { access, block, dataText, list, literal, propertyName, templateText } from './source-text.ts';
 
 function encodingText(codecs: CodecWriter, entity: string, { field, encoding }: KeyField): string {
   if (typeof encoding === 'string') return `kw.${encoding}`;
@@ -78,32 +89,30 @@ export function patternText(codecs: CodecWriter, table: PlannedTable, pattern: P
   return block('', [...lines, `${block('parts:', parts, '[]')},`]);
 }
 
-function regexText(text: string): string {
-  return text.replace(/[^\w#]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
-}
-
-const FIELD_FORMS: Readonly<Record<string, string>> = {
-  partitionNumber: '[-\\d][-+.e\\d]*',
-  sortNumber: '[NOP][.~\\d]*',
-  partitionDecimal: '[-\\d][.\\d]*',
-  sortedDecimal: '[NOP][.~\\d]*',
-  keyDate: '[-~\\d][-:.T\\d]{16}[-:.Z\\d]*',
-  keyBoolean: '(?:true|false)',
-  keyBytes: '[$a-f\\d][a-f\\d]*',
-};
-
 /** Tests that an item's primary key has this entity's shape, for tables whose items carry no marker. */
 export function keyShapeTests(table: PlannedTable, key: PatternIr): string[] {
-  return storedTemplates(key).flatMap(({ literals, fields, plain }, position) => {
-    if (plain) return [];
-    const forms = fields.map(({ encoding }) =>
-      typeof encoding === 'string'
-        ? (FIELD_FORMS[encoding] ?? '[^#]+')
-        : encoding.delimiter
-          ? `[^${regexText(encoding.delimiter)}]*`
-          : '.*',
-    );
-    const source = literals.map((piece, place) => regexText(piece) + (forms[place] ?? '')).join('');
-    return `/^${source}$/su.test(${access('item', attributesOf(table.key)[position] as string)}?.S ?? '')`;
+  const others = table.entities.filter((entity) => entity.key !== key).map((entity) => storedTemplates(entity.key));
+  return storedTemplates(key).flatMap((template, position) => {
+    const stored = `${access('item', attributesOf(table.key)[position] as string)}?.S`;
+    const form = formSource(template);
+    // Where only a field's schema keeps two entities apart, as a UUID rules out `PROFILE`, the shape cannot.
+    const ruledOut = others
+      .map((templates) => templates[position] as KeyTemplate)
+      .filter((other) => refusesConstant(template, other) && new RegExp(form, 'su').test(other.literals[0] as string))
+      .map(({ literals }) => `${stored} !== ${literal(literals[0])}`);
+    const isAnything = template.plain && !listedTexts(template.fields[0] as KeyField);
+    return [...(isAnything ? [] : [`/${form}/su.test(${stored} ?? '')`]), ...new Set(ruledOut)];
   });
+}
+
+/** An `EntityPlan`'s `keyOnly`, if it has one. */
+export function keyOnlyText(table: PlannedTable, entity: EntityIr): string[] {
+  const lines = (entity.options.keyOnly ?? []).map((name) => {
+    const { field, pattern, position } = carrierOf(entity, name) as Carrier;
+    const key = literal(attributesOf(table.indexOf(pattern))[position]);
+    const form = formSource(storedTemplates(pattern)[position] as KeyTemplate, name);
+    const padded = (field.encoding as RawField).pad === undefined ? '' : ', padded: true';
+    return `${propertyName(name)}: { key: ${key}, form: /${form}/su, type: '${scalarType(field.field.type) ?? 'BOOL'}'${padded} },`;
+  });
+  return lines.length > 0 ? [`${block('keyOnly:', lines)},`] : [];
 }

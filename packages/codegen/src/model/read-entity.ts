@@ -8,6 +8,7 @@ import type { Describer } from '../schema/describe.ts';
 import { descriptionOf, isSchema } from '../schema/presence.ts';
 import { type Field, scalarKind } from '../schema/value-type.ts';
 import { type EntityIr, fieldsOf, type TableFrame, templatesOf } from './ir.ts';
+import { withRawKeysChecked } from './raw-keys.ts';
 import { PatternReader } from './read-pattern.ts';
 import { fieldNamed } from './read-template.ts';
 
@@ -26,6 +27,7 @@ const OPTIONS = [
   'storedAs',
   'keyOnly',
   'marker',
+  'uniqueMarker',
   'relations',
 ];
 const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_owner|_ownerExpires|__proto__|\$keyweave)$/;
@@ -67,7 +69,7 @@ export function readEntity(table: TableFrame, describer: Describer): EntityIr {
     doc: describer.source.docOf(site) ?? descriptionOf(schema),
   };
   checkFieldOptions(table, entity);
-  return entity;
+  return withRawKeysChecked(table, entity);
 }
 
 function objectSchema(site: Site, schema: unknown): $ZodObject {
@@ -89,6 +91,9 @@ function objectSchema(site: Site, schema: unknown): $ZodObject {
 }
 
 function managedFields(site: Site, options: EntityOptions, describer: Describer): Field[] {
+  const form = typeof options.timestamps === 'object' ? options.timestamps?.form : undefined;
+  if (form !== undefined && form !== 'epochMilliseconds')
+    refuse(within(site, 'timestamps'), 'this is not a form of timestamp', "Give 'epochMilliseconds', or leave it out.");
   const managed = (name: string | undefined, kind: 'number' | 'date', fallback: string, doc: string): Field[] => {
     if (name === undefined) return [];
     if (typeof name !== 'string' || name === '')
@@ -101,7 +106,7 @@ function managedFields(site: Site, options: EntityOptions, describer: Describer)
       {
         name,
         attribute: name,
-        type: { kind, input: kind === 'date' ? 'Date' : kind },
+        type: kind === 'date' ? { kind, input: 'Date', ...(form && { form }) } : { kind, input: kind },
         optional: false,
         inputOptional: true,
         fallback,
@@ -239,6 +244,4 @@ function checkFieldOptions(table: TableFrame, entity: EntityIr): void {
       `Add {${tenant}} to pk, or move the entity to another table.`,
     );
   }
-  if (options.keyOnly?.length)
-    refuse(within(site, 'keyOnly'), 'keyOnly is not supported', 'Store the field as an attribute.');
 }

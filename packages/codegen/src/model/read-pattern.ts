@@ -1,7 +1,7 @@
 import type { EntityOptions, KeyOptions, PatternOptions, RawKeyFormat } from '@keyweave/core/model/options';
 import { isIdentifier } from '../emit/source-text.ts';
 import { checkKnownOptions, refuse, type Site, within } from '../problem.ts';
-import { type Field, scalarKind } from '../schema/value-type.ts';
+import { type Field, scalarKind, scalarType } from '../schema/value-type.ts';
 import {
   attributesOf,
   fieldsOf,
@@ -296,13 +296,26 @@ export class PatternReader {
 
 function readRaw(site: Site, raw: KeyOptions['raw'], fields: readonly Field[]): RawKeyFormat | undefined {
   if (raw === undefined || raw === true) return raw && {};
-  checkKnownOptions(site, raw, ['case', 'pad']);
+  checkKnownOptions(site, raw, ['case', 'pad', 'width', 'separator']);
   if (raw.case !== undefined && raw.case !== 'lower' && raw.case !== 'upper')
     refuse(site, 'this is not a letter case', "Give 'lower' or 'upper'.");
   for (const [name, width] of Object.entries(raw.pad ?? {})) {
-    fieldNamed(fields, name, site);
+    if (scalarType(fieldNamed(fields, name, site).type) !== 'N')
+      refuse(site, `${name} is not stored as a number, so "7" and "007" would get one key`, 'Use `width` for text.');
     if (!Number.isInteger(width) || width < 1 || width > 38)
       refuse(site, `${name} cannot be padded to ${width} digits`, 'Give a width from 1 to 38.');
   }
+  for (const [name, width] of Object.entries(raw.width ?? {})) {
+    if (
+      scalarKind(fieldNamed(fields, name, site).type) !== 'text' ||
+      !Number.isInteger(width) ||
+      width < 1 ||
+      width > 1024
+    )
+      refuse(site, `${name} cannot have a width of ${width}`, 'Give a text field a width from 1 to 1,024.');
+  }
+  const { separator = false } = raw;
+  if (separator !== false && (typeof separator !== 'string' || [...separator].length !== 1))
+    refuse(site, 'this is not a separator', 'Give one character, or false.');
   return raw;
 }

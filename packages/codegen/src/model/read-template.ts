@@ -24,6 +24,8 @@ const ENCODINGS: Readonly<Record<ScalarKind, readonly [partition: string, sort: 
   buffer: ['keyBytes', 'keyBytes'],
 };
 
+const ISO_DATE_WIDTH = 24;
+
 export function fieldNamed(fields: readonly Field[], name: unknown, site: Site): Field {
   const field = fields.find((each) => each.name === name);
   return (
@@ -77,7 +79,12 @@ export function readTemplate(source: unknown, context: TemplateContext): KeyTemp
       );
     }
     const accepts = kind === 'text' && !raw?.case ? (text: string): boolean => context.accepts(name, text) : undefined;
-    if (raw) return { field, accepts, ...rawField(field, kind, next, raw, site) };
+    if (raw)
+      return {
+        field,
+        accepts,
+        ...rawField(field, kind, next, { separator: source.includes('#') && '#', ...raw }, site),
+      };
     const [partition, sort] = ENCODINGS[kind];
     return {
       field,
@@ -100,12 +107,15 @@ function rawField(
   if (scalarType(field.type) === 'B')
     refuse(site, `${field.name} is binary, which has no raw form`, 'Leave out `raw`, or use a text field.');
   const pad = raw.pad?.[field.name];
-  const isFixedWidth = pad !== undefined || (kind === 'date' && scalarType(field.type) === 'S');
-  const delimiter = isFixedWidth || next === '' ? undefined : String.fromCodePoint(next.codePointAt(0) as number);
+  const width = kind === 'date' && scalarType(field.type) === 'S' ? ISO_DATE_WIDTH : raw.width?.[field.name];
+  const isFixedWidth = pad !== undefined || width !== undefined;
+  // Without the separator, `ORDER#{id}` could write the keys of `ORDER#{id}#LINE#{n}`.
+  const delimiter = isFixedWidth ? undefined : ([...next][0] ?? raw.separator);
   const encoding = {
     ...(delimiter && { delimiter }),
     ...(raw.case && { case: raw.case }),
     ...(pad !== undefined && { pad }),
+    ...(width !== undefined && { width }),
   };
   return { encoding, ordered: isFixedWidth || kind === 'boolean' || (kind === 'text' && next === '') };
 }

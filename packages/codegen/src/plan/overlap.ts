@@ -1,5 +1,5 @@
 import { type KeyField, type KeyTemplate, type PatternIr, templatesOf } from '../model/ir.ts';
-import { scalarKind } from '../schema/value-type.ts';
+import { listedTexts, stepsOf } from './key-forms.ts';
 
 // Two templates overlap if some key fits both. A search walks both at once, so that it can show such a key.
 
@@ -9,26 +9,6 @@ interface State {
   readonly moves: [allows: (character: string) => boolean, to: number][];
   /** States that follow without a character. */
   readonly skips: number[];
-}
-
-const FORMS: Readonly<Record<string, readonly (readonly [RegExp, repeats?: true])[]>> = {
-  partitionNumber: [[/[-\d]/], [/[-+.e\d]/, true]],
-  sortNumber: [[/[NOP]/], [/[.~\d]/, true]],
-  partitionDecimal: [[/[-\d]/], [/[.\d]/, true]],
-  sortedDecimal: [[/[NOP]/], [/[.~\d]/, true]],
-  keyDate: [[/[-~\d]/], ...Array.from({ length: 16 }, () => [/[-:.T\d]/] as const), [/[-:.Z\d]/, true]],
-  keyBytes: [[/[$a-f\d]/], [/[a-f\d]/, true]],
-  partitionText: [[/[^#]/u], [/[^#]/u, true]],
-  sortText: [[/[^#]/u], [/[^#]/u, true]],
-};
-
-/** The texts that a field can be written as, if they are few and need no escaping. */
-function listedTexts({ field: { type }, encoding }: KeyField): string[] | undefined {
-  if (typeof encoding !== 'string' && (encoding.case || encoding.pad)) return undefined;
-  if (scalarKind(type) === 'boolean') return ['false', 'true'];
-  return type.kind === 'enum' && type.values.every((value) => typeof value === 'string' && /^[%-~]+$/.test(value))
-    ? (type.values as string[])
-    : undefined;
 }
 
 /** The keys that a template can write, or a few more. State 0 is the start, and the last is the end. */
@@ -45,17 +25,16 @@ function automaton({ literals, fields }: KeyTemplate): State[] {
     [...text].reduce((at, wanted) => step(at, (character) => character === wanted), from);
   let at = spell(0, literals[0] as string);
   for (const [position, field] of fields.entries()) {
-    const { encoding } = field;
     const texts = listedTexts(field);
     if (texts) {
       const ends = texts.map((text) => spell(at, text));
       at = add();
       for (const end of ends) states[end]?.skips.push(at);
-    } else if (typeof encoding !== 'string') {
-      at = step(at, (character) => character !== encoding.delimiter, true);
     } else {
-      for (const [form, repeats] of FORMS[encoding] ?? FORMS.sortText ?? [])
+      for (const [characters, repeats] of stepsOf(field)) {
+        const form = new RegExp(characters, 'su');
         at = step(at, (character) => form.test(character), repeats);
+      }
     }
     at = spell(at, literals[position + 1] as string);
   }
@@ -68,7 +47,7 @@ function search(a: KeyTemplate, b: KeyTemplate): string | undefined {
     ...literals,
     ...fields.flatMap((field) => listedTexts(field) ?? []),
   ]);
-  const alphabet = new Set(['x', '1', 'O', ...texts.join('')]);
+  const alphabet = new Set(['x', '1', '2', 'O', ...texts.join('')]);
   const seen = new Set<number>();
   const queue: [number, number, string][] = [[0, 0, '']];
   for (const [i, j, text] of queue) {
@@ -90,7 +69,7 @@ function search(a: KeyTemplate, b: KeyTemplate): string | undefined {
 }
 
 /** Whether a template's schema rules out another's constant key, as a UUID rules out `PROFILE`. */
-function refusesConstant(
+export function refusesConstant(
   { literals, fields }: KeyTemplate,
   { literals: [constant = ''], fields: none }: KeyTemplate,
 ): boolean {

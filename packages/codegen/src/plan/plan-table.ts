@@ -113,7 +113,7 @@ function layoutEntries(
       ]);
   }
   for (const fields of uniqueConstraints(entity.options)) {
-    const signature = digest(fields);
+    const signature = digest(entity.options.uniqueMarker ? ['shared', fields] : fields);
     entries.push([
       `${entity.name}.unique.${signature}`,
       { entity: entity.name, kind: 'unique', name: fields.join('+'), signature },

@@ -2,6 +2,7 @@ import type { $ZodCheck, $ZodObject } from 'zod/v4/core';
 import { Mismatch } from '../codecs/codec.ts';
 import { type AttributeValue, getOwn, type Item } from '../engine/attribute-value.ts';
 import { invalidInput, KeyweaveError } from '../errors.ts';
+import { withKeyOnly } from '../keys/key-only.ts';
 import { isReserved, RESERVED_PREFIX } from '../keys/reserved.ts';
 import { type EntityModel, type TimestampFields, timestampFields, uniqueConstraints } from '../model/define-table.ts';
 import type { EntityOptions } from '../model/options.ts';
@@ -67,8 +68,10 @@ export class Entity {
     return path;
   }
 
+  /** The attribute that holds a field. For a `keyOnly` field, that is its key. */
   attributeOf(field: string): string {
-    return this.path(field).attributes[0] as string;
+    const { keyOnly } = this.plan;
+    return (keyOnly && getOwn(keyOnly, field)?.key) ?? (this.path(field).attributes[0] as string);
   }
 
   /** One field of a key argument, validated and normalised as it was when the item was written. */
@@ -178,7 +181,7 @@ export class Entity {
   }
 
   #readable(stored: Item, fields?: readonly string[]): Item {
-    const item = this.plan.keyOnly ? { ...stored, ...this.plan.keyOnly(stored) } : stored;
+    const item = this.plan.keyOnly ? withKeyOnly(stored, this.plan.keyOnly, this.plan.members) : stored;
     return this.cipher ? this.cipher.openItem(item, fields) : item;
   }
 

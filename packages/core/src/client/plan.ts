@@ -2,6 +2,7 @@ import type { Shape } from '../codecs/containers.ts';
 import type { AttributeValue, Item } from '../engine/attribute-value.ts';
 import type { CreateTableInput } from '../engine/table-operations.ts';
 import type { KeyEncoding } from '../keys/encodings.ts';
+import type { KeyOnlyField } from '../keys/key-only.ts';
 import type { TableModel } from '../model/define-table.ts';
 
 // What `keyweave generate` emits, and the client runs.
@@ -62,8 +63,8 @@ export interface EntityPlan extends Shape {
   readonly patterns: Readonly<Record<string, Pattern>>;
   /** Copies the `ttl` field to the table's TTL attribute. */
   readonly expiry?: Derivation;
-  /** Reads the fields that are stored only inside the primary key. */
-  keyOnly?(item: Item): Item;
+  /** The fields that are stored only inside a key. */
+  readonly keyOnly?: Readonly<Record<string, KeyOnlyField>>;
 }
 
 export interface CollectionPlan {

@@ -7,7 +7,11 @@ import { checkedDecimal } from '../codecs/stored-forms.ts';
  * How a field is written inside a key. These forms are stored data: docs/keys.md specifies them, and they never change.
  * None holds `#`, and in a sort key every one starts and continues above `#`, so a key sorts as its tuple does.
  */
-export type KeyEncoding = (value: unknown) => string;
+export interface KeyEncoding {
+  (value: unknown): string;
+  /** Writes the start of a text value, where that is not done as for a whole one. */
+  readonly prefix?: (text: string) => string;
+}
 
 const EMPTY = '$';
 const SEPARATORS = /[#$]/g;

@@ -28,10 +28,14 @@ export interface TableOptions extends TableSettings {
 
 /** Writes keys as an existing table has them, without escaping. See docs/existing-tables.md. */
 export interface RawKeyFormat {
-  /** Changes the case of the whole key. */
+  /** Changes the case of the whole key. Its text fields are then matched and ordered whatever their case. */
   case?: 'lower' | 'upper';
   /** Pads whole numbers with zeros to a width, by field, which makes them sort. */
   pad?: Readonly<Record<string, number>>;
+  /** The number of characters in every value of a text field, which lets it take ranges in the middle of a key. */
+  width?: Readonly<Record<string, number>>;
+  /** The character that a template's last field may not hold, or `false`. The default is `#`, if the template has one. */
+  separator?: string | false;
 }
 
 export interface KeyOptions {
@@ -71,6 +75,13 @@ export interface Relation<Field extends string = string> {
   key: Readonly<Record<string, Field>>;
 }
 
+/** The item that holds a unique value: its key, and any constant attributes. */
+export interface UniqueMarker {
+  pk: string;
+  sk: string;
+  attributes?: Readonly<Record<string, string>>;
+}
+
 /** Any zod object schema. Matching on this little keeps a large model cheap to type-check. */
 export interface ObjectSchema {
   _zod: { output: unknown; def: { type: string } };
@@ -88,8 +99,8 @@ export interface EntityOptions<Schema extends ObjectSchema = ObjectSchema, Field
   unique?: readonly (Field | readonly Field[])[];
   /** Adds a field of this name that counts the item's writes, for optimistic locking. */
   version?: string;
-  /** Adds `createdAt` and `updatedAt`, or fields with the names given. */
-  timestamps?: boolean | { created?: string; updated?: string };
+  /** Adds `createdAt` and `updatedAt`, or fields with the names given. `form` stores them as numbers. */
+  timestamps?: boolean | { created?: string; updated?: string; form?: 'epochMilliseconds' };
   /** A date field. From that moment the item is absent from reads and writes. */
   ttl?: Field;
   /** Fields that are computed from others on every write. */
@@ -102,10 +113,12 @@ export interface EntityOptions<Schema extends ObjectSchema = ObjectSchema, Field
   encrypted?: readonly Field[];
   /** The attribute that a field is stored under, where it differs from the field's name. */
   storedAs?: { readonly [Name in Field | (string & {})]?: string };
-  /** Fields that are stored only inside the primary key, and read back out of it. */
+  /** Fields that are stored only inside a raw key, the primary one or a declared index's, and read back out of it. */
   keyOnly?: readonly Field[];
   /** The constant attributes that mark this entity's items, in place of the table's marker. */
   marker?: Readonly<Record<string, string>>;
+  /** Keeps unique values in the items that another library keeps them in. It is given one constraint's stored values. */
+  uniqueMarker?(values: readonly { attribute: string; text: string }[]): UniqueMarker;
   /** Other entities that reads can load beside this one with `include`. */
   relations?: Readonly<Record<string, Relation<Field>>>;
 }

@@ -74,7 +74,7 @@ export class RepairIntent implements Intent {
       request,
       idempotent: true,
       assumes: pinned,
-      markers,
+      markers: markers.map((marker) => ({ ...marker, isHeld: true })),
     };
   }
 }

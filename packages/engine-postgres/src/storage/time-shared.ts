@@ -9,25 +9,25 @@ create schema turns;
 create table turns.parked (owner integer not null, source name not null, content jsonb not null);
 create index on turns.parked (owner);
 
-create function turns.change(leaving integer, entering integer) returns void language plpgsql
-set session_replication_role = replica as $$
-declare
-  source name;
-begin
-  for source in
-    select relname from pg_class
-    where relnamespace = 'keyweave'::regnamespace and relkind = 'r' and relname not in ('items', 'migrations')
-  loop
-    execute format(
-      'with gone as (delete from keyweave.%I returning *) insert into turns.parked select $1, $2, to_jsonb(gone) from gone',
-      source) using leaving, source;
-    execute format(
-      'insert into keyweave.%1$I overriding system value select back.* from turns.parked,
-        jsonb_populate_record(null::keyweave.%1$I, content) back where owner = $1 and source = $2',
-      source) using entering, source;
-  end loop;
-  delete from turns.parked where (owner = entering and entering > 0) or owner < 0;
-end $$`;
+-- The function is written out for the tables that exist, so that its statements are planned once.
+do $install$ begin
+  execute format($function$
+    create function turns.change(turn_from integer, turn_to integer) returns void language plpgsql as $$
+    begin
+      %s
+      delete from turns.parked where (owner = turn_to and turn_to > 0) or owner < 0;
+    end $$ $function$, (
+    select string_agg(format($swap$
+      with gone as (delete from keyweave.%1$I returning *)
+        insert into turns.parked select turn_from, %1$L, to_jsonb(gone) from gone;
+      insert into keyweave.%1$I overriding system value
+        select back.* from turns.parked p, jsonb_populate_record(null::keyweave.%1$I, p.content) back
+        where p.owner = turn_to and p.source = %1$L;$swap$, relname), '')
+    from pg_class
+    where relnamespace = 'keyweave'::regnamespace and relkind = 'r' and relname not in ('items', 'migrations')));
+end $install$;
+
+alter function turns.change set plan_cache_mode = force_generic_plan`;
 
 /** Owns the rows that a new database starts with, which stay parked. */
 const PRISTINE = 0;

@@ -134,7 +134,8 @@ class KeyConditionBuilder {
     const text = padded.slice(0, -1);
     const start = part.template && this.#start(part, part.template, values);
     const encoding = part.template?.encodings[part.fields.indexOf(last)];
-    const prefix = (start ? start.text + start.literal : '') + (text && encoding ? encoding(text) : text);
+    const prefix =
+      (start ? start.text + start.literal : '') + (text && encoding ? (encoding.prefix ?? encoding)(text) : text);
     return prefix === '' ? {} : { prefix };
   }
 

@@ -17,6 +17,7 @@ export function draftBlindly(draft: UpdateDraft, { operation, path, value }: Cha
   const { parent } = path;
   const replaces = operation === 'set' || operation === 'remove';
   if (entity.cipher?.attributes.has(path.field) && (parent || !replaces)) return false;
+  if (!replaces && entity.options.keyOnly?.includes(path.field)) return false;
   for (let above = parent; above; above = above.parent) if (above.checks.length > 0) return false;
   const hasType = (at: Path, type: string): string =>
     `attribute_type(${expression.path(at.attributes)}, ${expression.value({ S: type })})`;

@@ -50,6 +50,8 @@ export class UpdateDraft {
   }
 
   write(path: Path, value: unknown): void {
+    // `follow` writes the key that holds it.
+    if (this.entity.options.keyOnly?.includes(path.field)) return;
     const isAbsent =
       value === undefined || (path.named && isAbsentWhenEmpty(path) && (value as Set<unknown>).size === 0);
     this.store(this.expression.path(path.attributes), isAbsent ? undefined : this.encode(path, value));
