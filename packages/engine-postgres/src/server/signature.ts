@@ -64,19 +64,17 @@ export function verify(request: IncomingMessage, body: Buffer, claim: Claim): vo
 
 function sign({ method, url, headers }: IncomingMessage, body: Buffer, claim: Claim): Buffer {
   const { key, region, timestamp, signedHeaders } = claim;
-  const signer = new aws4.RequestSigner(
-    {
-      method,
-      path: url,
-      body,
-      region,
-      service: 'dynamodb',
-      headers: Object.fromEntries(signedHeaders.map((name) => [name, headers[name]])),
-      extraHeadersToInclude: Object.fromEntries(signedHeaders.map((name) => [name, true])),
-      doNotModifyHeaders: true,
-    },
-    key,
-  );
+  const signed = {
+    method,
+    path: url,
+    body,
+    region,
+    service: 'dynamodb',
+    headers: Object.fromEntries(signedHeaders.map((name) => [name, headers[name]])),
+    extraHeadersToInclude: Object.fromEntries(signedHeaders.map((name) => [name, true])),
+    doNotModifyHeaders: true,
+  };
+  const signer = new aws4.RequestSigner(signed, key);
   signer.datetime = timestamp;
   return Buffer.from(signer.signature());
 }

@@ -8,16 +8,6 @@ const METRICS_MODES = ['SIZE', 'NONE'];
 const RETURN_VALUES = ['ALL_NEW', 'UPDATED_OLD', 'ALL_OLD', 'NONE', 'UPDATED_NEW'];
 const OLD_OR_NOTHING = ['ALL_OLD', 'NONE'];
 
-const LEGACY_MEMBERS = [
-  'AttributesToGet',
-  'AttributeUpdates',
-  'Expected',
-  'KeyConditions',
-  'QueryFilter',
-  'ScanFilter',
-  'ConditionalOperator',
-];
-
 export function checkCapacityMode(check: Constraints, input: { ReturnConsumedCapacity?: string }): void {
   check.oneOf(input.ReturnConsumedCapacity, 'returnConsumedCapacity', CAPACITY_MODES);
 }
@@ -41,19 +31,6 @@ export function requireOldOrNothing({ ReturnValues }: Pick<DeleteItemInput, 'Ret
   if (ReturnValues != null && !OLD_OR_NOTHING.includes(ReturnValues)) {
     throw invalid('ReturnValues can only be ALL_OLD or NONE');
   }
-}
-
-export function refuseLegacyMembers(input: object, expressionMembers: readonly string[]): void {
-  const isPresent = (member: string): boolean => (input as Record<string, unknown>)[member] != null;
-  if (!LEGACY_MEMBERS.some(isPresent)) return;
-  if (expressionMembers.some(isPresent)) {
-    throw invalid(
-      'Can not use both expression and non-expression parameters in the same request: ' +
-        `Non-expression parameters: {${LEGACY_MEMBERS.filter(isPresent).join(', ')}} ` +
-        `Expression parameters: {${expressionMembers.filter(isPresent).join(', ')}}`,
-    );
-  }
-  refuseUnsupported(input, LEGACY_MEMBERS);
 }
 
 /** Refuses the members that DynamoDB has and this engine lacks, since ignoring one would pretend that it worked. */

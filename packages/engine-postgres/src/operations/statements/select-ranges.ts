@@ -45,7 +45,8 @@ function rangeOf(key: KeySchema, branch: Branch, direction: KeyRange['direction'
   for (const test of branch) {
     if (test.attribute !== key.attributes[equalities.length]?.name) continue;
     const { low, high } = keyRange(key, [...equalities, test], direction);
-    range = { ...range, low: low > range.low ? low : range.low, high: high < range.high ? high : range.high };
+    if (low > range.low) range = { ...range, low };
+    if (high < range.high) range = { ...range, high };
   }
   return { range, partitionKey: equalities.slice(0, key.partition.length).map(({ value }) => value) };
 }
