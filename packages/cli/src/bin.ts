@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { ExitStatus } from './exit-status.ts';
 import { printError } from './output.ts';
 import { run } from './program.ts';
 
@@ -12,6 +13,8 @@ try {
   if (error instanceof CommanderError) {
     // Commander has printed its message, and ends --help and --version this way too.
     process.exitCode = error.exitCode === 0 ? 0 : MISUSED;
+  } else if (error instanceof ExitStatus) {
+    process.exitCode = error.status;
   } else {
     printError(error);
     process.exitCode = FAILED;

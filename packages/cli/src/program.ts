@@ -9,7 +9,9 @@ const COMMANDS: [name: string, summary: string, load: Load][] = [
   ['generate', 'compile the model into a typed client', () => import('./commands/generate.ts')],
   ['explain', "show each access pattern's keys and each write's cost", () => import('./commands/explain.ts')],
   ['estimate', 'work out the capacity and monthly cost of a workload', () => import('./commands/estimate.ts')],
+  ['diff', 'compare the model with the live tables', () => import('./commands/diff.ts')],
   ['push', 'create the tables and indexes that the model needs', () => import('./commands/push.ts')],
+  ['migrate', 'bring stored items up to date with the model', () => import('./commands/migrate.ts')],
   ['serve', "answer DynamoDB's HTTP API from PostgreSQL", () => import('./commands/serve.ts')],
 ];
 

@@ -1,6 +1,7 @@
 import { getOwn } from '@keyweave/core/engine/attribute-value';
 import { clientFileText } from './emit/client-file.ts';
 import { readModel } from './model/read-model.ts';
+import { type ModelChange, modelChanges } from './plan/changes.ts';
 import { LOCK_FORMAT, type Lock } from './plan/lock.ts';
 import { type PlannedTable, planTable } from './plan/plan-table.ts';
 import { gather } from './problem.ts';
@@ -10,6 +11,8 @@ export interface Compiled {
   readonly tables: readonly PlannedTable[];
   readonly source: string;
   readonly lock: Lock;
+  /** How the model differs from the last lock's. */
+  readonly changes: readonly ModelChange[];
 }
 
 /** The compiler, without files: a model's exports and the last lock give a client and the next lock. */
@@ -23,6 +26,12 @@ export function compile(
     planTable(table, previous && getOwn(previous.tables, table.name)),
   );
   // A table that left the model may come back, and its items have not moved.
-  const locked = { ...previous?.tables, ...Object.fromEntries(tables.map((table) => [table.name, table.locked])) };
-  return { tables, source: clientFileText(tables, modelImport), lock: { format: LOCK_FORMAT, tables: locked } };
+  const absent = Object.entries(previous?.tables ?? {}).map(([name, table]) => [name, { ...table, absent: true }]);
+  const locked = Object.fromEntries([...absent, ...tables.map((table) => [table.name, table.locked])]);
+  return {
+    tables,
+    source: clientFileText(tables, modelImport),
+    lock: { format: LOCK_FORMAT, tables: locked },
+    changes: modelChanges(tables, previous),
+  };
 }

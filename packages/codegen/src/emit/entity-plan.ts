@@ -1,8 +1,10 @@
 import type { EntityIr } from '../model/ir.ts';
-import { expiryId, type PlannedTable } from '../plan/plan-table.ts';
+import { expiryId } from '../plan/layout-entries.ts';
+import type { PlannedTable } from '../plan/plan-table.ts';
 import type { CodecWriter } from '../schema/codec-text.ts';
 import { keyOnlyText, keyShapeTests, patternText } from './key-text.ts';
 import { access, block, dataText, literal, propertyName } from './source-text.ts';
+import { upgradesText } from './upgrade-plan.ts';
 
 export function planName({ name }: EntityIr): string {
   return `plan${name}`;
@@ -41,6 +43,7 @@ export function entityPlanText(codecs: CodecWriter, table: PlannedTable, entity:
     `key: ${patternText(codecs, table, entity.key)},`,
     `${block('patterns:', patterns)},`,
     ...expiryText(table, entity),
+    ...upgradesText(codecs, table, entity),
     ...keyOnlyText(table, entity),
   ]);
   return [...codecs.takeDeclarations(), `${plan};`].join('\n');

@@ -3,6 +3,7 @@ import type { RawField } from '@keyweave/core/keys/raw';
 import type { EntityOptions, TableOptions } from '@keyweave/core/model/options';
 import type { Site } from '../problem.ts';
 import type { Field } from '../schema/value-type.ts';
+import type { UpgradeIr } from './read-upgrades.ts';
 
 // The intermediate form: a model read and checked, with nothing of zod left in it.
 
@@ -58,6 +59,7 @@ export interface EntityIr {
   readonly marker: Readonly<Record<string, string>>;
   readonly key: PatternIr;
   readonly patterns: readonly PatternIr[];
+  readonly upgrades: readonly UpgradeIr[];
   readonly doc?: string | undefined;
 }
 

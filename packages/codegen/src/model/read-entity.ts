@@ -11,6 +11,7 @@ import { type EntityIr, fieldsOf, type TableFrame, templatesOf } from './ir.ts';
 import { withRawKeysChecked } from './raw-keys.ts';
 import { PatternReader } from './read-pattern.ts';
 import { fieldNamed } from './read-template.ts';
+import { readUpgrades } from './read-upgrades.ts';
 
 const OPTIONS = [
   'schema',
@@ -29,8 +30,9 @@ const OPTIONS = [
   'marker',
   'uniqueMarker',
   'relations',
+  'upgrades',
 ];
-const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_owner|_ownerExpires|__proto__|\$keyweave)$/;
+const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_shape|_owner|_ownerExpires|__proto__|\$keyweave)$/;
 
 export function readEntity(table: TableFrame, describer: Describer): EntityIr {
   const { name, options } = describer.entity;
@@ -66,10 +68,11 @@ export function readEntity(table: TableFrame, describer: Describer): EntityIr {
     marker,
     key: reader.key,
     patterns,
+    upgrades: [],
     doc: describer.source.docOf(site) ?? descriptionOf(schema),
   };
   checkFieldOptions(table, entity);
-  return withRawKeysChecked(table, entity);
+  return { ...withRawKeysChecked(table, entity), upgrades: readUpgrades(table, describer, entity) };
 }
 
 function objectSchema(site: Site, schema: unknown): $ZodObject {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type PatternIr, templateIdentity, templateSource, templatesOf } from '../model/ir.ts';
 import { modelError } from '../problem.ts';
+import type { LockedShape } from './locked-shape.ts';
 
 export const LOCK_FORMAT = 1;
 
@@ -24,19 +25,25 @@ export interface RetiredPattern extends LockedPattern {
   readonly name: string;
 }
 
-export interface LockedEntity {
+export interface LockedEntity extends LockedShape {
   readonly key: LockedKey;
   readonly patterns: Readonly<Record<string, LockedPattern>>;
 }
 
 export interface LockedTable {
+  /** Its key attributes and their types. */
+  readonly key: string;
+  /** Its local indexes, with their sort keys. */
+  readonly local?: readonly string[] | undefined;
+  /** The model no longer has it. */
+  readonly absent?: true;
   /** The indexes that the compiler made, with the attributes that each projects. */
   readonly indexes: Readonly<Record<string, { readonly local: boolean; readonly project: 'all' | readonly string[] }>>;
   readonly entities: Readonly<Record<string, LockedEntity>>;
   readonly retired: readonly RetiredPattern[];
 }
 
-/** keyweave.lock.json: where each access pattern is stored. */
+/** keyweave.lock.json: where each access pattern is stored, and what stored items hold. */
 export interface Lock {
   readonly format: number;
   readonly tables: Readonly<Record<string, LockedTable>>;
@@ -49,7 +56,13 @@ export function digest(value: unknown): string {
 export function lockedKey(pattern: PatternIr): LockedKey {
   const { partition, sort, shards, local, declaredIndex, when, projection } = pattern;
   const stored = [
-    templatesOf(pattern).map(templateIdentity),
+    // A field that is renamed and stored as before makes the same keys.
+    templatesOf(pattern).map((template) =>
+      templateIdentity({
+        ...template,
+        fields: template.fields.map((each) => ({ ...each, field: { ...each.field, name: each.field.attribute } })),
+      }),
+    ),
     shards,
     local,
     declaredIndex,
@@ -81,7 +94,12 @@ export function parseLock(text: string, file: string): Lock {
   const isPattern = (pattern: LockedPattern): boolean =>
     [pattern?.index, pattern?.pk, pattern?.signature].every((part) => typeof part === 'string');
   const isEntity = (entity: LockedEntity): boolean =>
-    isObject(entity?.key) && isObject(entity.patterns) && Object.values(entity.patterns).every(isPattern);
+    isObject(entity?.key) &&
+    isObject(entity.marker) &&
+    isObject(entity.fields) &&
+    Object.values(entity.fields).every((field) => !!field?.type) &&
+    isObject(entity.patterns) &&
+    Object.values(entity.patterns).every(isPattern);
   const isTable = (table: LockedTable): boolean =>
     isObject(table?.indexes) &&
     isObject(table.entities) &&

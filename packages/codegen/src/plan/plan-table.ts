@@ -1,9 +1,12 @@
 import type { LayoutEntry } from '@keyweave/core/client/plan';
 import type { CreateTableInput } from '@keyweave/core/engine/table-operations';
-import { uniqueConstraints } from '@keyweave/core/model/define-table';
-import { type EntityIr, fieldsOf, type IndexIr, type PatternIr, type TableIr, templatesOf } from '../model/ir.ts';
+import { keyText } from '@keyweave/core/push/live-table';
+import { fieldsOf, type IndexIr, type PatternIr, type TableIr, templatesOf } from '../model/ir.ts';
 import { refuse, within } from '../problem.ts';
-import { digest, type LockedTable, lockedKey } from './lock.ts';
+import { formerSelf } from './changes.ts';
+import { layoutEntries } from './layout-entries.ts';
+import { type LockedEntity, type LockedTable, lockedKey } from './lock.ts';
+import { lockedShape } from './locked-shape.ts';
 import { collision, rangesOverlap } from './overlap.ts';
 import { type Layout, placePatterns } from './place-patterns.ts';
 import { tableDefinition } from './table-definition.ts';
@@ -18,10 +21,6 @@ export interface PlannedTable extends TableIr {
   idOf(pattern: PatternIr): string | undefined;
   /** Whether other entities' items can lie in its ranges. */
   isShared(pattern: PatternIr): boolean;
-}
-
-export function expiryId({ name, options }: EntityIr): string {
-  return `${name}.ttl.${options.ttl}`;
 }
 
 function checkEntitiesApart({ entities, key }: TableIr): void {
@@ -86,47 +85,22 @@ export function planTable(table: TableIr, lock: LockedTable | undefined): Planne
   const isShared = (pattern: PatternIr): boolean =>
     pattern.declaredIndex !== undefined ||
     all.some((other) => other !== pattern && indexOf(other) === indexOf(pattern) && rangesOverlap(pattern, other));
-  const layout = Object.fromEntries(table.entities.flatMap((entity) => layoutEntries(entity, indexOf, idOf)));
-  return { ...table, definition, locked: lockedTable(table, placed), layout, indexOf, idOf, isShared };
+  const locked = lockedTable(table, placed, definition, lock);
+  const entries = table.entities.flatMap((entity) =>
+    layoutEntries(entity, locked.entities[entity.name] as LockedEntity, { indexOf, idOf }),
+  );
+  const layout = Object.fromEntries(entries);
+  return { ...table, definition, locked, layout, indexOf, idOf, isShared };
 }
 
-function layoutEntries(
-  entity: EntityIr,
-  indexOf: PlannedTable['indexOf'],
-  idOf: PlannedTable['idOf'],
-): [string, LayoutEntry][] {
-  const entries: [string, LayoutEntry][] = [];
-  for (const pattern of [entity.key, ...entity.patterns]) {
-    const id = idOf(pattern);
-    const { signature } = lockedKey(pattern);
-    const index = indexOf(pattern).name;
-    if (id)
-      entries.push([
-        id,
-        {
-          entity: entity.name,
-          kind: index ? 'pattern' : 'key',
-          name: pattern.name ?? 'key',
-          ...(index && { index }),
-          signature,
-        },
-      ]);
-  }
-  for (const fields of uniqueConstraints(entity.options)) {
-    const signature = digest(entity.options.uniqueMarker ? ['shared', fields] : fields);
-    entries.push([
-      `${entity.name}.unique.${signature}`,
-      { entity: entity.name, kind: 'unique', name: fields.join('+'), signature },
-    ]);
-  }
-  const { ttl } = entity.options;
-  if (ttl !== undefined)
-    entries.push([expiryId(entity), { entity: entity.name, kind: 'ttl', name: ttl, signature: digest(ttl) }]);
-  return entries;
-}
-
-function lockedTable(table: TableIr, { slots, placements, retired }: Layout): LockedTable {
-  const entities = table.entities.map(({ name, key, patterns }) => {
+function lockedTable(
+  table: TableIr,
+  { slots, placements, retired }: Layout,
+  definition: CreateTableInput,
+  before: LockedTable | undefined,
+): LockedTable {
+  const entities = table.entities.map((entity) => {
+    const { name, key, patterns } = entity;
     const locked = patterns
       .toSorted((a, b) => ((a.name as string) < (b.name as string) ? -1 : 1))
       .map((pattern) => {
@@ -136,9 +110,21 @@ function lockedTable(table: TableIr, { slots, placements, retired }: Layout): Lo
           { index: placement?.index.name, ...lockedKey(pattern), generation: placement?.generation },
         ];
       });
-    return [name, { key: lockedKey(key), patterns: Object.fromEntries(locked) }];
+    return [
+      name,
+      {
+        key: lockedKey(key),
+        patterns: Object.fromEntries(locked),
+        ...lockedShape(entity, formerSelf(entity, table, before)),
+      },
+    ];
   });
+  const { KeySchema, AttributeDefinitions, LocalSecondaryIndexes } = definition;
   return {
+    key: keyText(KeySchema, AttributeDefinitions),
+    local: LocalSecondaryIndexes?.map(
+      (index) => `${index.IndexName} on ${keyText(index.KeySchema.slice(1), AttributeDefinitions)}`,
+    ),
     indexes: Object.fromEntries(
       slots.map(({ name, local, projection }) => [name, { local, project: projection ?? 'all' }]),
     ),

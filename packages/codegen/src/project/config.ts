@@ -11,6 +11,7 @@ const OPTION_TYPES: Readonly<Record<string, string>> = {
   out: 'string',
   engine: 'function',
   tablePrefix: 'string',
+  encryptionKeys: 'function',
   importExtension: 'string',
 };
 
@@ -23,6 +24,7 @@ export interface Project {
   readonly importExtension: string;
   readonly tablePrefix: string;
   readonly engine?: (() => Engine) | undefined;
+  readonly encryptionKeys?: Config['encryptionKeys'] | undefined;
 }
 
 function invalid(message: string, cause?: unknown): KeyweaveError {
@@ -74,5 +76,6 @@ export async function loadConfig({
     importExtension,
     tablePrefix: config.tablePrefix ?? '',
     engine: config.engine,
+    encryptionKeys: config.encryptionKeys,
   };
 }

@@ -7,11 +7,11 @@ import { loadModule } from './load-module.ts';
 
 /** Makes the project's generated client, for commands that work through it. */
 export async function openClient(
-  { out, tablePrefix }: Project,
+  { out, tablePrefix, encryptionKeys }: Project,
   engine: Engine,
   options?: DbOptions,
 ): Promise<RootClient<object>> {
   if (!existsSync(out)) throw new KeyweaveError('StaleClient', `${out} does not exist. Run \`keyweave generate\``);
   const createDb = (await loadModule(out)).createDb as (engine: Engine, options: DbOptions) => RootClient<object>;
-  return createDb(engine, { tablePrefix, ...options });
+  return createDb(engine, { tablePrefix, ...(encryptionKeys && { encryptionKeys: encryptionKeys() }), ...options });
 }

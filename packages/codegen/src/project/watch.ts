@@ -1,13 +1,17 @@
 import { existsSync, type FSWatcher, watch as watchFolder } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from './config.ts';
-import { type GenerateResult, generate } from './generate.ts';
+import { type GenerateOptions, type GenerateResult, generate } from './generate.ts';
 
 /** Editors save in several steps. */
 const SETTLE_MS = 15;
 
 /** Generates now, and again after each change to one of the model's files. */
-export function watch(project: Project, onResult: (outcome: GenerateResult | Error) => void): { close(): void } {
+export function watch(
+  project: Project,
+  onResult: (outcome: GenerateResult | Error) => void,
+  options: GenerateOptions = {},
+): { close(): void } {
   const sources = new Set([project.model]);
   // Folders are watched rather than files, as an editor may replace a file to save it.
   const watchers = new Map<string, FSWatcher>();
@@ -30,7 +34,7 @@ export function watch(project: Project, onResult: (outcome: GenerateResult | Err
   }
 
   async function run(): Promise<void> {
-    const outcome = await generate(project, {}, sources).catch((error: Error) => error);
+    const outcome = await generate(project, options, sources).catch((error: Error) => error);
     hasFailed = outcome instanceof Error;
     watchSources();
     if (!isClosed) onResult(outcome);

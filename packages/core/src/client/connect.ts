@@ -1,8 +1,11 @@
 import type { Item } from '../engine/attribute-value.ts';
 import type { Engine } from '../engine/engine.ts';
 import { invalidInput, KeyweaveError } from '../errors.ts';
+import type { MigrateOptions, MigrateResult } from '../migrate/types.ts';
 import { fingerprint } from '../model/fingerprint.ts';
-import { type PushResult, push } from '../push/push.ts';
+import type { Difference } from '../push/diff.ts';
+import type { PushOptions, PushResult } from '../push/push.ts';
+import { UpgradingEngine } from '../upgrade/upgrading-engine.ts';
 import { entityNamed, getMany, transactGet } from './batches/get-many.ts';
 import { type BatchEntry, type BatchResult, writeMany } from './batches/write-many.ts';
 import { Keyring } from './encryption.ts';
@@ -99,8 +102,17 @@ class DbMethods {
     return entity && { entity: entity.name, item: new EntityMethods(this[SESSION], entity).parse(item) };
   }
 
-  push(): Promise<PushResult> {
-    return push(this[SESSION]);
+  // These three are loaded when called, as most processes never call them.
+  async push(options?: PushOptions): Promise<PushResult> {
+    return (await import('../push/push.ts')).push(this[SESSION], options);
+  }
+
+  async diff(): Promise<Difference[]> {
+    return (await import('../push/diff.ts')).diff(this[SESSION]);
+  }
+
+  async migrate(options?: MigrateOptions): Promise<MigrateResult> {
+    return (await import('../migrate/migrate.ts')).migrate(this[SESSION], options);
   }
 
   close(): Promise<void> {
@@ -170,5 +182,7 @@ export function connect<Db>(plans: readonly TablePlan[], engine: Engine, options
     }
   }
   const cursorKeyring = cursorSecret === undefined ? undefined : new Keyring('cursorSecret', cursorSecret);
-  return new Client(new Session({ engine, tables, entities, cursorKeyring, now, turns: new Map() }, { engine })) as Db;
+  const session = new Session({ engine, tables, entities, cursorKeyring, now, turns: new Map() }, { engine });
+  const hasUpgrades = [...entities.values()].some(({ upgrader }) => upgrader);
+  return new Client(hasUpgrades ? session.with({ engine: new UpgradingEngine(session) }) : session) as Db;
 }

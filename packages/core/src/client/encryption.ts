@@ -58,6 +58,11 @@ export class Keyring {
     }
   }
 
+  /** Names the secret that seals. Every sealed value shows as much. */
+  get currentId(): string | undefined {
+    return this.#secrets[0]?.id.toString('hex');
+  }
+
   isCurrent(sealed: Buffer): boolean {
     return this.#secrets[0]?.id.equals(sealed.subarray(1, 1 + KEY_ID_BYTES)) === true;
   }

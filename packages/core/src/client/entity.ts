@@ -7,6 +7,8 @@ import { isReserved, RESERVED_PREFIX } from '../keys/reserved.ts';
 import { type EntityModel, type TimestampFields, timestampFields, uniqueConstraints } from '../model/define-table.ts';
 import type { EntityOptions } from '../model/options.ts';
 import { ownChecks } from '../model/zod-shape.ts';
+import { refuseNewerShape, SHAPE_ATTRIBUTE } from '../upgrade/shape.ts';
+import { origins, type Upgrader } from '../upgrade/upgrader.ts';
 import { type Dependent, dependent, includes, pick, withShards } from './derivations.ts';
 import type { FieldCipher } from './encryption.ts';
 import { childPath, fieldPath, type Path, splitPath } from './paths.ts';
@@ -25,6 +27,10 @@ export class Entity {
   readonly dependents: readonly Dependent[];
   readonly timestamps: TimestampFields;
   readonly unique: readonly (readonly string[])[];
+  /** How many upgrades it has. */
+  readonly shape: number;
+  /** Set by its table, if it has any. */
+  upgrader: Upgrader | undefined;
   readonly #keyParts: readonly KeyPart[];
   readonly #fields = new Map<string, Path>();
 
@@ -43,6 +49,7 @@ export class Entity {
     const patterns = Object.values(plan.patterns).map((pattern) => withShards(pattern, plan.key));
     this.dependents = [...patterns, ...(plan.expiry ? [plan.expiry] : [])].map(dependent);
     this.timestamps = timestampFields(model.options);
+    this.shape = plan.upgrades?.length ?? 0;
     this.unique = uniqueConstraints(model.options);
   }
 
@@ -103,6 +110,7 @@ export class Entity {
     if (isReserved(item[this.table.partitionKey] as AttributeValue)) {
       throw invalidInput(`${this.name}: this partition key is reserved (${RESERVED_PREFIX})`, { entity: this.name });
     }
+    if (this.upgrader) origins.set(item[this.table.partitionKey] as AttributeValue, { entity: this, values });
     return item;
   }
 
@@ -142,12 +150,14 @@ export class Entity {
     for (const each of this.dependents) {
       if (includes(each, values)) for (const part of each.parts) item[part.attribute] = this.build(part, values);
     }
+    if (this.shape > 0) item[SHAPE_ATTRIBUTE] = { N: `${this.shape}` };
     this.cipher?.sealItem(item);
     return item;
   }
 
   /** Every field of a stored item, hidden ones too. */
-  decode(stored: Item): Values {
+  decode(found: Item): Values {
+    const stored = this.upgrader ? this.upgrader.upgrade(found) : found;
     const item = this.#readable(stored);
     try {
       return this.plan.decode(item);
@@ -181,6 +191,7 @@ export class Entity {
   }
 
   #readable(stored: Item, fields?: readonly string[]): Item {
+    refuseNewerShape(this.name, this.shape, stored);
     const item = this.plan.keyOnly ? withKeyOnly(stored, this.plan.keyOnly, this.plan.members) : stored;
     return this.cipher ? this.cipher.openItem(item, fields) : item;
   }

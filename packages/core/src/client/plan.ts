@@ -1,3 +1,4 @@
+import type { Members } from '../codecs/codec.ts';
 import type { Shape } from '../codecs/containers.ts';
 import type { AttributeValue, Item } from '../engine/attribute-value.ts';
 import type { CreateTableInput } from '../engine/table-operations.ts';
@@ -54,6 +55,21 @@ export interface Pattern extends Derivation {
   readonly shared?: true;
 }
 
+/** One of an entity's upgrades. Its functions stay in the model. */
+export interface UpgradePlan {
+  /** Names it in the table's layout record. */
+  readonly id: string;
+  /** The old attributes that it reads. */
+  readonly from: Members;
+  /** The fields that it sets, and those derived from them. */
+  readonly changes: readonly string[];
+  /** The attributes that it removes. */
+  readonly drops: readonly string[];
+  readonly formerKey?: Pattern;
+  /** Today's key fields are not enough to build `formerKey`. */
+  readonly unreachable?: true;
+}
+
 export interface EntityPlan extends Shape {
   readonly name: string;
   /** Constant attributes that tell this entity's items from others. */
@@ -63,6 +79,7 @@ export interface EntityPlan extends Shape {
   readonly patterns: Readonly<Record<string, Pattern>>;
   /** Copies the `ttl` field to the table's TTL attribute. */
   readonly expiry?: Derivation;
+  readonly upgrades?: readonly UpgradePlan[];
   /** The fields that are stored only inside a key. */
   readonly keyOnly?: Readonly<Record<string, KeyOnlyField>>;
 }
@@ -76,11 +93,13 @@ export interface CollectionPlan {
 /** One line of a table's layout: something that stored items must have before the model can rely on it. */
 export interface LayoutEntry {
   readonly entity: string;
-  readonly kind: 'key' | 'pattern' | 'unique' | 'ttl';
+  readonly kind: 'key' | 'pattern' | 'unique' | 'ttl' | 'field' | 'encrypted' | 'upgrade';
   readonly name: string;
   readonly index?: string;
   /** Changes when the stored attributes would. */
   readonly signature: string;
+  /** For a key, the signatures of those that its items can be moved from. */
+  readonly replaces?: readonly string[];
 }
 
 export interface TablePlan {

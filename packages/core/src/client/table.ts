@@ -1,4 +1,5 @@
 import type { EntityModel } from '../model/define-table.ts';
+import { Upgrader } from '../upgrade/upgrader.ts';
 import { FieldCipher, type Keyring } from './encryption.ts';
 import { Entity } from './entity.ts';
 import type { EntityPlan, TablePlan } from './plan.ts';
@@ -12,6 +13,8 @@ export class Table {
   readonly entities: readonly Entity[];
   /** Layout ids that are known to be backfilled. Once an id is here, checking it costs nothing. */
   readonly ready = new Set<string>();
+  /** The layout id of each unique constraint, by `Entity.field`. */
+  readonly uniqueIds = new Map<string, string>();
 
   constructor(
     readonly plan: TablePlan,
@@ -27,6 +30,10 @@ export class Table {
       const model = models.get(entity.name) as EntityModel;
       return new Entity(this, entity, model, this.#cipherFor(entity, model, keyring));
     });
+    for (const entity of this.entities)
+      if (entity.plan.upgrades) entity.upgrader = new Upgrader(entity, entity.plan.upgrades, keyring);
+    for (const [id, { kind, entity, name }] of Object.entries(plan.layout))
+      if (kind === 'unique') this.uniqueIds.set(`${entity}.${name}`, id);
   }
 
   membersOf(collection: string): Entity[] {

@@ -1,6 +1,8 @@
 import type { Item } from '../engine/attribute-value.ts';
 import type { DeleteItemInput, GetItemInput, PutItemInput, UpdateItemInput } from '../engine/item-operations.ts';
-import type { PushResult } from '../push/push.ts';
+import type { MigrateOptions, MigrateResult } from '../migrate/types.ts';
+import type { Difference } from '../push/diff.ts';
+import type { PushOptions, PushResult } from '../push/push.ts';
 import type { BatchResult } from './batches/write-many.ts';
 import type { Condition } from './conditions/operators.ts';
 import type { Secret } from './encryption.ts';
@@ -190,8 +192,12 @@ export interface Client<Entities> {
 }
 
 export interface RootClient<Entities> extends Client<Entities> {
-  /** Creates missing tables and indexes, and gives old items the keys of new access patterns. It never destroys. */
-  push(): Promise<PushResult>;
+  /** Creates missing tables and indexes, applies their settings, and brings a small table's items up to date. It never destroys. */
+  push(options?: PushOptions): Promise<PushResult>;
+  /** Lists how the live tables differ from the model. */
+  diff(): Promise<Difference[]>;
+  /** Brings every stored item up to date with the model, while the table is in use. After an interruption it resumes. */
+  migrate(options?: MigrateOptions): Promise<MigrateResult>;
   /** Closes the engine. */
   close(): Promise<void>;
 }

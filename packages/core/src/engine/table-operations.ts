@@ -67,6 +67,7 @@ export interface TableSettings {
   OnDemandThroughput?: OnDemandThroughput;
   TableClass?: TableClass;
   DeletionProtectionEnabled?: boolean;
+  SSESpecification?: { Enabled?: boolean; SSEType?: 'KMS'; KMSMasterKeyId?: string };
 }
 
 export interface CreateTableInput extends TableSettings {
@@ -77,7 +78,6 @@ export interface CreateTableInput extends TableSettings {
   LocalSecondaryIndexes?: SecondaryIndex[];
   Tags?: Tag[];
   StreamSpecification?: StreamSpecification;
-  SSESpecification?: { Enabled?: boolean };
 }
 
 export interface TableDescription {
@@ -93,6 +93,7 @@ export interface TableDescription {
   TableClassSummary?: { TableClass: TableClass };
   DeletionProtectionEnabled?: boolean;
   StreamSpecification?: StreamSpecification;
+  SSEDescription?: { Status?: string; SSEType?: string; KMSMasterKeyArn?: string };
   LatestStreamArn?: string;
   LatestStreamLabel?: string;
   GlobalTableVersion?: string;

@@ -1,3 +1,4 @@
+import type { Secret } from '../client/encryption.ts';
 import type { Engine } from '../engine/engine.ts';
 
 export interface Config {
@@ -9,6 +10,8 @@ export interface Config {
   engine?: () => Engine;
   /** Goes before every table's name, as `createDb`'s option of the same name does. */
   tablePrefix?: string;
+  /** What `createDb`'s option of the same name takes, for commands that read or write encrypted fields. */
+  encryptionKeys?: () => Secret | readonly Secret[];
   /** How the client's import of the model ends. The default is `.js` in an ES module package, and nothing otherwise. */
   importExtension?: '.js' | '.ts' | '';
 }

@@ -1,5 +1,6 @@
 import type { $ZodType } from 'zod/v4/core';
 import type { TableSettings } from './table-settings.ts';
+import type { Upgrade } from './upgrade.ts';
 
 /** An index that the table declares by name, for access patterns that must live in a given place. */
 export interface TableIndexOptions {
@@ -121,6 +122,8 @@ export interface EntityOptions<Schema extends ObjectSchema = ObjectSchema, Field
   uniqueMarker?(values: readonly { attribute: string; text: string }[]): UniqueMarker;
   /** Other entities that reads can load beside this one with `include`. */
   relations?: Readonly<Record<string, Relation<Field>>>;
+  /** How stored items of earlier shapes become this one, oldest first. Entries are only ever added. */
+  upgrades?: readonly [] | readonly [...Upgrade[], Upgrade<Partial<NoInfer<Schema>['_zod']['output']>>];
 }
 
 export interface CollectionOptions {

@@ -21,18 +21,26 @@ export async function describe(session: Session, table: Table): Promise<TableDes
   }
 }
 
+export function isProvisioned({ BillingModeSummary, ProvisionedThroughput }: TableDescription): boolean {
+  return BillingModeSummary?.BillingMode !== 'PAY_PER_REQUEST' && (ProvisionedThroughput?.ReadCapacityUnits ?? 0) > 0;
+}
+
 /** Waits until no change to the table is under way. Gives nothing if the table is then gone. */
 export async function settled(session: Session, table: Table): Promise<TableDescription | undefined> {
   for (let waitMs = 10; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
     const live = await describe(session, table);
-    const statuses = [live?.TableStatus, ...(live?.GlobalSecondaryIndexes ?? []).map((index) => index.IndexStatus)];
+    const statuses = [
+      live?.TableStatus,
+      ...(live?.GlobalSecondaryIndexes ?? []).map((index) => index.IndexStatus),
+      ...(live?.Replicas ?? []).map((replica) => replica.ReplicaStatus),
+    ];
     if (!statuses.some((status) => status === 'CREATING' || status === 'UPDATING' || status === 'DELETING'))
       return live;
     await setTimeout(waitMs);
   }
 }
 
-function keyText(schema: readonly KeySchemaElement[], definitions: readonly AttributeDefinition[]): string {
+export function keyText(schema: readonly KeySchemaElement[], definitions: readonly AttributeDefinition[]): string {
   const typeOf = (name: string): string | undefined =>
     definitions.find((each) => each.AttributeName === name)?.AttributeType;
   return schema

@@ -4,7 +4,7 @@ import { asLimits } from '../../keys/range.ts';
 import { compareScalars, valuesEqual } from '../../values/compare.ts';
 import { fetchItems } from '../batches/fetch-items.ts';
 import { pick } from '../derivations.ts';
-import { notReady, requireReady } from '../readiness.ts';
+import { checkReadable, notReady } from '../readiness.ts';
 import type { Lane, Source } from './source.ts';
 
 export interface Chunk {
@@ -20,8 +20,10 @@ export interface Reader {
   next(limit?: number): Promise<Chunk>;
 }
 
-export async function sendPage({ session, target, table, entity }: Source, request: QueryInput): Promise<PageOutput> {
-  if (!target.requires.every((id) => table.ready.has(id))) await requireReady(session, table, target);
+export async function sendPage(source: Source, request: QueryInput): Promise<PageOutput> {
+  const { session, target, entity } = source;
+  const checking = checkReadable(source);
+  if (checking) await checking;
   try {
     return await session.sendRaw(target.pattern ? 'Query' : 'Scan', request, true);
   } catch (error) {

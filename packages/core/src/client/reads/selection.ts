@@ -1,5 +1,6 @@
 import { type Item, setOwn } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
+import { SHAPE_ATTRIBUTE } from '../../upgrade/shape.ts';
 import type { Entity } from '../entity.ts';
 import type { Expression } from '../expression.ts';
 import { type Path, valueAt } from '../paths.ts';
@@ -79,9 +80,12 @@ export function projectionText(
   expression: Expression,
   fields: readonly string[],
   keyAttributes: readonly string[],
+  isWhole = true,
 ): string {
   const { ttl } = entity.options;
   const attributes = [...fields, ...(ttl === undefined ? [] : [ttl])].map((field) => entity.attributeOf(field));
   const wanted = new Set([...keyAttributes, ...Object.keys(entity.plan.marker), ...attributes]);
+  // A projected index lacks it, and a global one refuses a request for what it lacks.
+  if (isWhole) wanted.add(SHAPE_ATTRIBUTE);
   return [...wanted].map((attribute) => expression.name(attribute)).join(', ');
 }

@@ -167,7 +167,13 @@ export class Source {
         : undefined;
     if (counting && this.isCountable(lane)) request.Select = 'COUNT';
     else if (fields && target.entities.length === 1)
-      request.ProjectionExpression = projectionText(this.entity, expression, fields, this.positionAttributes);
+      request.ProjectionExpression = projectionText(
+        this.entity,
+        expression,
+        fields,
+        this.positionAttributes,
+        !target.pattern?.projected,
+      );
     return expression.attachTo(request);
   }
 

@@ -2,6 +2,7 @@ import { isPlainObject } from '../../codecs/containers.ts';
 import { getOwn, type Item } from '../../engine/attribute-value.ts';
 import type { ConditionalAction, KeyedAction, PutAction, UpdateAction } from '../../engine/item-operations.ts';
 import { type ErrorCode, invalidInput, KeyweaveError } from '../../errors.ts';
+import { refuseNewerShape, SHAPE_ATTRIBUTE } from '../../upgrade/shape.ts';
 import { conditionText, liveTerms } from '../conditions/condition.ts';
 import { isOperator } from '../conditions/operators.ts';
 import type { Entity } from '../entity.ts';
@@ -60,6 +61,7 @@ export function refusal(intent: Intent, code: ErrorCode, cause: string, item?: I
 
 export function checkExists(intent: Intent, item: Item | undefined, now: number): asserts item is Item {
   if (!intent.entity.isLive(item, now)) throw refusal(intent, 'NotFound', 'no item has this key');
+  refuseNewerShape(intent.entity.name, intent.entity.shape, item);
   checkVersion(intent, item, heldVersion(intent));
 }
 
@@ -82,6 +84,8 @@ export function existsTerms(entity: Entity, expression: Expression, now: number)
   if (terms.length === (entity.options.ttl === undefined ? 0 : 1)) {
     terms.push(`attribute_exists(${expression.name(entity.table.partitionKey)})`);
   }
+  // What is written into an item of another shape would be lost, or misread.
+  terms.push(expression.equals(SHAPE_ATTRIBUTE, entity.shape > 0 ? { N: `${entity.shape}` } : undefined));
   return terms;
 }
 
@@ -94,7 +98,7 @@ export function attributesToPin(entity: Entity, fields: Iterable<string>): strin
   const { ttl, version } = entity.options;
   const pinned = [...fields, ttl, version].filter((field) => field !== undefined && !entity.keyFields.includes(field));
   const attributes = pinned.map((field) => entity.attributeOf(field as string));
-  return [...new Set([entity.table.partitionKey, ...Object.keys(entity.plan.marker), ...attributes])];
+  return [...new Set([entity.table.partitionKey, ...Object.keys(entity.plan.marker), SHAPE_ATTRIBUTE, ...attributes])];
 }
 
 /** Adds the terms, and the caller's `if`, to a request as its condition. */

@@ -3,7 +3,7 @@ import type { TransactWriteItemsInput } from '../../engine/item-operations.ts';
 import { type CancellationReason, isServiceError } from '../../engine/service-error.ts';
 import { invalidInput, KeyweaveError } from '../../errors.ts';
 import { backOff } from '../backoff.ts';
-import { requireConstraints } from '../readiness.ts';
+import { checkClaims } from '../readiness.ts';
 import { codeFor } from '../service-errors.ts';
 import type { Session } from '../session.ts';
 import { type Attempt, contention, MAX_ATTEMPTS } from './attempt.ts';
@@ -48,7 +48,7 @@ export class Transaction {
   /** Sends what is planned. False means that something had changed, and that planning again may succeed. */
   async tryOnce(): Promise<boolean> {
     const markers = this.#markers();
-    for (const { entity, claim } of markers) if (claim) await requireConstraints(this.session, entity);
+    if (markers.length > 0) await checkClaims(this.session, markers);
     const now = this.session.shared.now();
     const actions: Action[] = [
       ...this.attempts.map(({ plan }) => plan as WritePlan),

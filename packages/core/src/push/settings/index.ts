@@ -1,0 +1,26 @@
+import { autoScaling } from '../../model/table-settings.ts';
+import { billing } from './billing.ts';
+import { addedIndexes, droppedIndexes } from './indexes.ts';
+import { notApplied } from './not-applied.ts';
+import { deletionProtection, encryption, tableClass } from './properties.ts';
+import { replicas } from './replicas.ts';
+import type { Setting } from './setting.ts';
+import { stream } from './stream.ts';
+import { tags } from './tags.ts';
+import { ttl } from './ttl.ts';
+
+/** In an order that AWS accepts: a new index needs the billing mode, scaling needs the indexes, and replicas need the stream. */
+export const SETTINGS: readonly Setting[] = [
+  deletionProtection,
+  droppedIndexes,
+  billing,
+  addedIndexes,
+  notApplied('auto scaling', (options) => !!(autoScaling(options, 'read') ?? autoScaling(options, 'write'))),
+  tableClass,
+  encryption,
+  tags,
+  ttl,
+  notApplied('point-in-time recovery', ({ backups }) => backups !== undefined),
+  stream,
+  replicas,
+];
