@@ -113,6 +113,7 @@ export class Answerer {
       if (claim?.key.access === 'read-only' && !onlyReads(operation, input)) {
         throw new ServiceError('AccessDeniedException', `This access key is read-only, and this ${operation} is not`);
       }
+      if ((operation as string) === 'DescribeEndpoints') return endpointsReply(request);
       const json =
         engine.sendForText === undefined
           ? JSON.stringify(await engine.send(operation, input))
@@ -123,4 +124,9 @@ export class Answerer {
       this.#load.release(body.length);
     }
   }
+}
+
+/** An engine has no address. The one that the caller used is known to work, even through a proxy. */
+function endpointsReply({ headers }: IncomingMessage): Reply {
+  return { status: 200, json: JSON.stringify({ Endpoints: [{ Address: headers.host, CachePeriodInMinutes: 1440 }] }) };
 }

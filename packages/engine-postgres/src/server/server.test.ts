@@ -113,6 +113,11 @@ describe('requests that never reach the engine', () => {
     expect(json.message).toMatch('Nesting Levels');
   });
 
+  test('DescribeEndpoints, which names the address that was called', async () => {
+    const { json } = await post('{}', { 'x-amz-target': 'DynamoDB_20120810.DescribeEndpoints' });
+    expect(json).toEqual({ Endpoints: [{ Address: new URL(server.url).host, CachePeriodInMinutes: 1440 }] });
+  });
+
   test('a method other than POST', async () => {
     expect((await post('', {}, { method: 'GET' })).json.__type).toMatch(/UnknownOperationException$/);
   });
