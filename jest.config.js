@@ -6,6 +6,8 @@ export default {
     '^keyweave/runtime$': '<rootDir>/packages/core/src/runtime.ts',
     '^keyweave/aws$': '<rootDir>/packages/core/src/aws/index.ts',
     '^keyweave/postgres$': '<rootDir>/packages/engine-postgres/src/index.ts',
+    '^keyweave/triggers$': '<rootDir>/packages/core/src/triggers/index.ts',
+    '^keyweave/transfer$': '<rootDir>/packages/core/src/transfer/index.ts',
     '^keyweave/testing$': '<rootDir>/packages/engine-postgres/src/testing/index.ts',
     '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts'],
   },

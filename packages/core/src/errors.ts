@@ -27,6 +27,8 @@ export const ERROR_CODES = [
   'Closed',
   'DatabaseLocked',
   'IncompatibleDatabase',
+  'InvalidBackup',
+  'TriggerFailed',
   'NotSupported',
   'EngineError',
 ] as const;
