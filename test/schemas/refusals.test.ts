@@ -23,6 +23,7 @@ test.each([
   ['a class', z.instanceof(URL), /instance of URL.*stored\(/],
   ['a symbol', z.symbol(), /z.symbol cannot be stored/],
   ['text as epoch seconds', stored(z.string(), 'epochSeconds'), /not a stored form/],
+  ['a default outside epoch seconds', stored(z.date(), 'epochSeconds').default(new Date(1)), /Put it inside/],
   ['a transform of unknown type', z.string().transform(JSON.parse), /transform.*\.pipe/],
   ['gaps in a list', z.array(z.string().optional()), /nullable/],
   ['a set of objects', z.set(z.object({})), /z.array/],

@@ -147,6 +147,14 @@ describeEachEngine('stored types', (target) => {
     expect((await raw('codec')).links).toEqual({ L: [{ S: 'https://a.example/' }] });
   });
 
+  test('options that differ only in their checks are kept apart', async () => {
+    const value = z.union([z.object({ n: z.int().max(0) }), z.object({ n: z.int(), at: z.date() })]);
+    const { Thing } = await open({ values: z.array(value) });
+    const item = { id: 'checks', values: [{ n: 0 }, { n: 1, at: day }] };
+    await Thing.put(item);
+    expect(await Thing.get(item, { consistent: true })).toEqual(item);
+  });
+
   test('any value of any schema that compiles comes back as zod gave it', async () => {
     const samples = fc.sample(typed, { seed: 24, numRuns: Number(process.env.KEYWEAVE_TEST_SCHEMAS ?? 60) });
     const storable = samples.filter(([value]) => refusalOf(thingModel('things', { value })) === undefined);

@@ -1,5 +1,6 @@
-import { decimal, gt, gte, stored, ulid, uuidv7 } from 'keyweave';
+import { decimal, defineTable, exists, gt, gte, not, stored, ulid, uuidv7 } from 'keyweave';
 import * as z from 'zod';
+import { generateClient } from '../support/client.ts';
 import { describeEachEngine } from '../support/engines.ts';
 import { thingsOn } from './support.ts';
 
@@ -93,6 +94,30 @@ describeEachEngine('paths into stored types', (target) => {
     );
   });
 
+  test('an entity can hold items of its own schema', async () => {
+    const table = defineTable(target.tableName());
+    const schema = z.object({
+      id: z.string(),
+      get parts() {
+        return z.array(schema).default([]);
+      },
+    });
+    table.entity('Part', { schema, key: { pk: '{id}', sk: 'P' } });
+    const db = generateClient({ table }).createDb(target.engine);
+    await db.push();
+    await db.Part.put({ id: 'a', parts: [{ id: 'b' }] });
+    const { parts } = await db.Part.update({ id: 'a' }, { append: { 'parts[0].parts': [{ id: 'c' }] } });
+    expect(parts).toEqual([{ id: 'b', parts: [{ id: 'c', parts: [] }] }]);
+  });
+
+  test('an upsert changes the inside of a read-only default, and old items read it too', async () => {
+    const { Thing } = await open({ counts: z.record(z.string(), z.int()).readonly().default({ a: 1 }) });
+    expect((await Thing.upsert({ id: 'frozen' }, { add: { 'counts.a': 1 } })).counts).toEqual({ a: 2 });
+    await (await open({})).Thing.put({ id: 'before' });
+    const changes = { add: { 'counts.b': 1 }, if: { 'counts.a': 1, 'counts.constructor': not(exists()) } };
+    expect((await Thing.update({ id: 'before' }, changes)).counts).toEqual({ a: 1, b: 1 });
+  });
+
   test('nested fields are stored under their aliases', async () => {
     const key = { id: 'alias' };
     const { Thing, raw } = await open(
@@ -125,10 +150,10 @@ describeEachEngine('paths into stored types', (target) => {
 
   test('a date in seconds loses its milliseconds on a write, but not as a bound', async () => {
     const { Thing } = await open(
-      { at: stored(z.date(), 'epochSeconds') },
+      { at: stored(z.date().default(new Date(12_900)), 'epochSeconds') },
       { indexes: { byTime: { local: true, sk: '{at}' } } },
     );
-    expect((await Thing.create({ id: 'a', at: new Date(12_900) })).at).toEqual(new Date(12_000));
+    expect((await Thing.create({ id: 'a' })).at).toEqual(new Date(12_000));
     const query = Thing.byTime({ id: 'a' }).consistent();
     expect(await query.gte({ at: new Date(12_500) }).count()).toBe(0);
     expect(await query.lt({ at: new Date(12_500) }).count()).toBe(1);

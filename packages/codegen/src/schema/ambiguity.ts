@@ -39,7 +39,9 @@ function shareTag(a: ValueType, b: ValueType): boolean {
 }
 
 function exclude(a: ValueType, b: ValueType): boolean {
-  if (a.nullable && b.nullable) return false;
+  const mayBeNull = (type: ValueType): boolean =>
+    type.nullable ?? ['dynamic', 'recursive', 'reference'].includes(type.kind);
+  if (mayBeNull(a) && mayBeNull(b)) return false;
   if (a.kind === 'enum' && b.kind === 'enum') return !a.values.some((value) => b.values.includes(value));
   return !shareTag(a, b) && familyOf(a) !== familyOf(b);
 }

@@ -40,6 +40,8 @@ function valueSource(value: unknown): string {
     return `${Buffer.isBuffer(value) ? 'kw.buffer' : 'kw.bytes'}.decode({ B: '${Buffer.from(value).toString('base64')}' })`;
   if (Array.isArray(value)) return `[${value.map(valueSource).join(', ')}]`;
   if (typeof value !== 'object' || value === null) return literal(value);
-  const members = Object.entries(value).map(([name, member]) => `${propertyName(name)}: ${valueSource(member)}`);
+  const members = Object.entries(value).map(
+    ([name, member]) => `${name === '__proto__' ? `['${name}']` : propertyName(name)}: ${valueSource(member)}`,
+  );
   return members.length === 0 ? '({})' : `({ ${members.join(', ')} })`;
 }

@@ -193,10 +193,20 @@ export class Describer {
       case 'lazy':
         if (isJson(schema)) return { kind: 'dynamic', input: 'kw.Json', output: 'kw.Json' };
         return this.#type(wrappedBy(schema) as $ZodType, place);
-      case 'optional':
       case 'default':
+      case 'catch': {
+        const inner = this.#type(definition.innerType, place);
+        if (inner.kind === 'date' && inner.form === 'epochSeconds') {
+          refuse(
+            site,
+            `zod does not check this ${definition.type}, so it would keep its milliseconds`,
+            `Put it inside, as in stored(z.date().${definition.type}(…), 'epochSeconds').`,
+          );
+        }
+        return inner;
+      }
+      case 'optional':
       case 'prefault':
-      case 'catch':
       case 'nonoptional':
         return this.#type(definition.innerType, place);
       case 'readonly':

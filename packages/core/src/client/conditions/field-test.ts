@@ -1,6 +1,6 @@
 import { isAbsentWhenEmpty } from '../../codecs/codec.ts';
 import { number, text } from '../../codecs/scalars.ts';
-import type { AttributeValue } from '../../engine/attribute-value.ts';
+import { type AttributeValue, getOwn } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
 import { compareScalars, valuesEqual } from '../../values/compare.ts';
 import type { Entity } from '../entity.ts';
@@ -96,7 +96,7 @@ export function holds({ operator, operands, sized }: FieldTest, stored: Attribut
 export function impliedValue(path: Path, missing: Path): AttributeValue | undefined {
   let value: AttributeValue | undefined = missing.codec.encode(missing.fallback?.());
   for (const step of path.attributes.slice(missing.attributes.length)) {
-    value = typeof step === 'number' ? value?.L?.[step] : value?.M?.[step];
+    value = typeof step === 'number' ? value?.L?.[step] : value?.M && getOwn(value.M, step);
   }
   return value ?? (isAbsentWhenEmpty(path) ? { L: [] } : undefined);
 }

@@ -20,7 +20,14 @@ export type ListTest<Value, Element> = Test<Value, Operator<'contains', Element>
 
 /** An object of tests by field, all of which must hold; or `and`, `or` or `not` of such objects. */
 export type Condition<Fields> = Fields | ConditionLogic<Fields>;
-interface ConditionLogic<Fields> extends Logic<Condition<Fields>> {}
+interface ConditionLogic<Fields> extends Logic<Condition<Fields>>, Expecting<Condition<Fields>> {}
+
+/** Never set. It tells `and`, `or` and `not` which conditions their place takes, so that a misspelt field is an error. */
+interface Expecting<Expected> {
+  readonly '~expected'?: Expected;
+}
+type Checked<Expected, Given, Wanted> = [Expected] extends [never] ? Given : NoInfer<Wanted>;
+type Joined<Expected, Given> = Logic<NoInfer<[Expected] extends [never] ? Given : Expected>> & Expecting<Expected>;
 
 type Ordered = string | number | bigint | Date | Uint8Array;
 
@@ -88,16 +95,22 @@ export function size(test: number | Operator<OperatorName, number>): Size {
 }
 
 /** All of the conditions hold. It joins whole conditions, or tests of one field. */
-export function and<const Operands extends readonly unknown[]>(...operands: Operands): Logic<Operands[number]> {
-  return operator('AND', operands);
+export function and<Expected = never, const Operands extends readonly unknown[] = never[]>(
+  ...operands: Checked<Expected, Operands, Expected[]>
+): Joined<Expected, Operands[number]> {
+  return operator('AND', operands as never[]);
 }
 
 /** At least one of the conditions holds. It joins whole conditions, or tests of one field. */
-export function or<const Operands extends readonly unknown[]>(...operands: Operands): Logic<Operands[number]> {
-  return operator('OR', operands);
+export function or<Expected = never, const Operands extends readonly unknown[] = never[]>(
+  ...operands: Checked<Expected, Operands, Expected[]>
+): Joined<Expected, Operands[number]> {
+  return operator('OR', operands as never[]);
 }
 
 /** The condition, or the test of one field, does not hold. */
-export function not<const Operand>(operand: Operand): Logic<Operand> {
-  return operator('NOT', [operand]);
+export function not<Expected = never, const Operand = never>(
+  operand: Checked<Expected, Operand, Expected>,
+): Joined<Expected, Operand> {
+  return operator('NOT', [operand as never]);
 }
