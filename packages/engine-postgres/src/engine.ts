@@ -24,10 +24,14 @@ export function createEngine(database: Database, target: string, context = new C
   let onIdle: (() => void) | undefined;
   let closing: Promise<void> | undefined;
 
-  async function run<Name extends OperationName>(operation: Operation<Name>, input: InputOf<Name>): Promise<string> {
+  async function run<Name extends OperationName>(
+    name: Name,
+    operation: Operation<Name>,
+    input: InputOf<Name>,
+  ): Promise<string> {
     underWay++;
     try {
-      const reply = await operation.run(context, input);
+      const reply = await operation.run(context.forOperation(name), input);
       context.background.start();
       return Json.object(reply).text;
     } finally {
@@ -47,7 +51,7 @@ export function createEngine(database: Database, target: string, context = new C
       if (typeof input !== 'object' || input === null || Array.isArray(input)) {
         throw malformed('A request must be an object');
       }
-      const reply = run(operation, input);
+      const reply = run(name, operation, input);
       return options?.signal ? unlessAborted(reply, options.signal, operation.writes) : reply;
     } catch (error) {
       return Promise.reject(error);
@@ -61,6 +65,7 @@ export function createEngine(database: Database, target: string, context = new C
       });
     await context.background.stop();
     await context.tokenSweeper.stop();
+    await context.accounts.bookkeeper.stop();
     for (const peer of context.peers.values()) await peer.close();
     await database.close();
   }
