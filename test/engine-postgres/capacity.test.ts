@@ -1,7 +1,3 @@
-import { Context } from '../../packages/engine-postgres/src/context.ts';
-import { createEngine } from '../../packages/engine-postgres/src/engine.ts';
-import { serverConnections } from '../../packages/engine-postgres/src/storage/connections.ts';
-import { Database } from '../../packages/engine-postgres/src/storage/database.ts';
 import { describeOnServer } from '../support/postgres-server.ts';
 import { createTable, index, S, sized, times, useDatabase, where } from './fixtures.ts';
 
@@ -109,18 +105,5 @@ describeOnServer('consumed capacity', () => {
       CapacityUnits: 4,
       LocalSecondaryIndexes: { lsi: { CapacityUnits: 2 } },
     });
-  });
-
-  test('the meter also sees what no reply reports, such as a failed condition', async () => {
-    const database = new Database(async () => serverConnections(db.url));
-    const context = new Context(database);
-    const engine = createEngine(database, 'a test', context);
-    const charged = [];
-    context.meter.subscribe((charge) => charged.push(charge.units));
-    const table = await createTable(engine);
-    await table.put(sized(5000, key));
-    await expect(table.put(sized(5000, key), { ConditionExpression: 'attribute_not_exists(pk)' })).rejects.toThrow();
-    await engine.close();
-    expect(charged).toEqual([5, 5]);
   });
 });

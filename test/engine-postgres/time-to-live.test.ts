@@ -63,12 +63,13 @@ describeOnServer('TTL on a clock', () => {
     await times(600, (position) => table.put(item(`k${position}`, inHours(1))));
     await table.put(item('k0', inHours(5)));
     await table.put(item('k1'));
-    const charges = [];
-    db.context.meter.subscribe((charge) => charge.kind === 'write' && charges.push(charge));
+    const writeUnits = async () =>
+      (await db.engine.send('DescribeCounters', {})).Counters.reduce((sum, { WriteUnits }) => sum + WriteUnits, 0);
+    const unitsBefore = await writeUnits();
     db.advance(2 * HOUR);
     await until(async () => (await keysIn(table)).length === 2);
     expect(await keysIn(table)).toEqual(['k0', 'k1']);
-    expect(charges).toEqual([]);
+    expect(await writeUnits()).toBe(unitsBefore);
     await setTtl(table, false);
     await until(async () => (await sql(db.url, 'select from keyweave.jobs')).length === 0);
     expect(await sql(db.url, 'select from keyweave.items')).toHaveLength(2);

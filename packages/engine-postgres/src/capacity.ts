@@ -18,21 +18,6 @@ export interface Charge {
   readonly indexes: readonly IndexCharge[];
 }
 
-/** Every request's capacity passes through here, whether or not its reply reports it. */
-export class Meter {
-  readonly #listeners: ((charge: Charge) => void)[] = [];
-
-  subscribe(listener: (charge: Charge) => void): void {
-    this.#listeners.push(listener);
-  }
-
-  /** Records the charge, and returns as much of it as the request asked to see. */
-  record(charge: Charge, mode: Mode): ConsumedCapacity | undefined {
-    for (const listener of this.#listeners) listener(charge);
-    return capacityOf(charge, mode);
-  }
-}
-
 /** As much of a charge as the request asked to see. */
 export function capacityOf(charge: Charge, mode: Mode): ConsumedCapacity | undefined {
   return isShown(mode) ? report(charge, mode, plain) : undefined;

@@ -1,13 +1,17 @@
 import { BackgroundJobs } from './background/background-jobs.ts';
-import { Meter } from './capacity.ts';
 import { type Clock, systemClock } from './clock.ts';
+import type { Hardships } from './fidelity/hardships.ts';
+import { Accounts } from './metering/accounts.ts';
+import { Meter } from './metering/meter.ts';
 import type { Peer } from './replication/peers.ts';
 import type { Database } from './storage/database.ts';
 import { JobStore } from './storage/job-store.ts';
 import { LeaseStore } from './storage/lease-store.ts';
+import { LedgerStore } from './storage/ledger-store.ts';
 import { LinkStore } from './storage/link-store.ts';
 import { LogStore } from './storage/log-store.ts';
 import { Reader } from './storage/reader.ts';
+import { ScalingStore } from './storage/scaling-store.ts';
 import { TableStore } from './storage/table-store.ts';
 import { TokenSweeper } from './storage/token-store.ts';
 import { UsageStore } from './storage/usage-store.ts';
@@ -15,10 +19,10 @@ import { Writer } from './storage/writer.ts';
 import { Catalog } from './tables/catalog.ts';
 
 export interface ContextOptions {
-  /** After moving a clock of your own, call `background.wake()`. */
   clock?: Clock | undefined;
   region?: string | undefined;
   peers?: ReadonlyMap<string, Peer>;
+  hardships?: Hardships | undefined;
 }
 
 /** The parts of one engine, which every operation is given. */
@@ -36,10 +40,19 @@ export class Context {
   readonly leaseStore: LeaseStore;
   readonly usageStore: UsageStore;
   readonly catalog: Catalog;
-  readonly meter = new Meter();
+  readonly ledgerStore: LedgerStore;
+  readonly scalingStore: ScalingStore;
+  readonly hardships: Hardships | undefined;
+  readonly accounts: Accounts = new Accounts(this);
+  /** Counts under the name of the operation that this context is for. */
+  readonly meter: Meter = new Meter(this, 'Background');
+  readonly #views = new Map<string, Context>();
   readonly background: BackgroundJobs = new BackgroundJobs(this);
 
-  constructor(database: Database, { clock = systemClock, region = 'local', peers = new Map() }: ContextOptions = {}) {
+  constructor(
+    database: Database,
+    { clock = systemClock, region = 'local', peers = new Map(), hardships }: ContextOptions = {},
+  ) {
     this.clock = clock;
     this.region = region;
     this.peers = peers;
@@ -52,6 +65,20 @@ export class Context {
     this.linkStore = new LinkStore(database);
     this.leaseStore = new LeaseStore(database);
     this.usageStore = new UsageStore(database);
+    this.ledgerStore = new LedgerStore(database);
+    this.scalingStore = new ScalingStore(database);
+    this.hardships = hardships;
+    clock.attach?.(this);
     this.catalog = new Catalog(this.tableStore, (table) => this.background.noticeTable(table));
+  }
+
+  /** The same parts, with a meter that counts under this operation's name. */
+  forOperation(name: string): Context {
+    let view = this.#views.get(name);
+    if (view === undefined) {
+      view = { ...this, meter: new Meter(this, name), forOperation: (other: string) => this.forOperation(other) };
+      this.#views.set(name, view);
+    }
+    return view;
   }
 }

@@ -1,10 +1,12 @@
 import { Context } from './context.ts';
 import { createEngine, type PostgresEngine } from './engine.ts';
+import { type FidelityOptions, readFidelity } from './fidelity/hardships.ts';
 import { locate, type PostgresOptions } from './location.ts';
 import { engineContexts, type RegionOptions, readRegions } from './regions.ts';
 import { Database } from './storage/database.ts';
 
 export type { PostgresEngine } from './engine.ts';
+export type { FidelityOptions } from './fidelity/hardships.ts';
 export type { PostgresOptions, PostgresPool } from './location.ts';
 export type { RegionOptions } from './regions.ts';
 export { type AccessKey, parseAccessKeys } from './server/access-keys.ts';
@@ -20,10 +22,14 @@ export type { LogEntry } from './server/log.ts';
  * postgres({ memory: true }); // embedded, for tests
  * postgres({ url: process.env.DATABASE_URL }); // a server; throws if the variable is unset
  */
-export function postgres(options: PostgresOptions & RegionOptions = {}): PostgresEngine {
+export function postgres(options: PostgresOptions & RegionOptions & FidelityOptions = {}): PostgresEngine {
   const { connect, target } = locate(options);
   const database = new Database(connect);
-  const context = new Context(database, readRegions(options));
+  const context = new Context(database, {
+    ...readRegions(options),
+    clock: options.clock,
+    hardships: readFidelity(options),
+  });
   const engine = createEngine(database, target, context);
   engineContexts.set(engine, context);
   return engine;

@@ -1,3 +1,4 @@
+import type { CapacityOperations } from './capacity-operations.ts';
 import type { ItemOperations } from './item-operations.ts';
 import type { ReplicaOperations } from './replica-operations.ts';
 import type { StatementOperations } from './statement-operations.ts';
@@ -7,6 +8,7 @@ import type { TableOperations } from './table-operations.ts';
 /** Every operation by name, with its input and output in DynamoDB's wire JSON. */
 export interface Operations
   extends ItemOperations,
+    CapacityOperations,
     StatementOperations,
     TableOperations,
     StreamOperations,

@@ -63,7 +63,7 @@ function indexTarget({ meter, tableStore }: Context, table: Table, index: Index)
       const changes: RowChange[] = [];
       return { changes, result: updateIndex(table, index, undefined, stored, changes) };
     },
-    charge: (units) => void meter.record({ table, kind: 'write', units: 0, indexes: [{ index, units }] }, 'NONE'),
+    charge: (units) => meter.record({ table, kind: 'write', units: 0, indexes: [{ index, units }] }),
     finish() {
       const indexes = table.definition.indexes.map((each) =>
         each.keyspace === index.keyspace ? { ...each, backfilling: undefined } : each,

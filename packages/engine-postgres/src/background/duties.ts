@@ -1,4 +1,5 @@
 import type { Context } from '../context.ts';
+import { scalingDuties } from '../metering/auto-scaling.ts';
 import { replicaDuties } from '../replication/sender.ts';
 import type { Job } from '../storage/job-store.ts';
 import { backfillSome } from './backfill.ts';
@@ -31,6 +32,6 @@ const trimDuties: DutySource = async ({ logStore, clock }) =>
 
 export async function listDuties(context: Context): Promise<Duty[]> {
   const duties: Duty[] = [];
-  for (const source of [jobDuties, trimDuties, replicaDuties]) duties.push(...(await source(context)));
+  for (const source of [jobDuties, trimDuties, replicaDuties, scalingDuties]) duties.push(...(await source(context)));
   return duties;
 }

@@ -1,7 +1,10 @@
 // What must be committed with a change to a table's stream, TTL or replicas follows from its definitions before and after.
+
 import type { Context } from '../context.ts';
+import { checkQuotas } from '../fidelity/quotas.ts';
 import { withChangeTimes } from '../replication/shared-settings.ts';
 import { addJob } from '../storage/job-store.ts';
+import { forgetCapacity } from '../storage/ledger-store.ts';
 import { addLink, dropLink, restartCopies } from '../storage/link-store.ts';
 import { stopHold } from '../storage/log-store.ts';
 import type { Call } from '../storage/round-trip.ts';
@@ -23,6 +26,7 @@ function transitionCalls(transition: Transition): Call[] {
 
 /** Creates a table whose indexes have their keyspaces. Returns false if the name is taken. */
 export async function addTable(context: Context, name: string, after: TableDefinition): Promise<boolean> {
+  if (context.hardships) checkQuotas(undefined, after, context.clock.now() / 1000);
   const [id] = (await context.tableStore.newKeyspaces(1)) as [number];
   const calls = transitionCalls({ table: { id, name }, before: undefined, after, now: context.clock.now() });
   const created = await context.tableStore.create(name, id, JSON.stringify(after), calls);
@@ -34,9 +38,11 @@ export async function dropTable(context: Context, table: Table): Promise<void> {
   const keyspaces = [table.id, ...table.indexes.map((index) => index.keyspace)];
   await context.tableStore.remove(table, [
     ...keyspaces.map((keyspace) => addJob('purge', keyspace, table.name)),
+    forgetCapacity(keyspaces),
     ...transitionCalls({ table, before: table.definition, after: undefined, now: context.clock.now() }),
   ]);
   context.catalog.forget(table.name);
+  context.accounts.forget(table.id);
   context.background.wake();
 }
 
@@ -50,8 +56,13 @@ export async function changeTable(
   const now = context.clock.now();
   const before = table.definition;
   const after = withChangeTimes(before, definition, now);
+  if (context.hardships) checkQuotas(before, after, now / 1000);
+  const dropped = before.indexes
+    .map(({ keyspace }) => keyspace)
+    .filter((id) => !after.indexes.some(({ keyspace }) => keyspace === id));
   await context.tableStore.replace(table, JSON.stringify(after), [
     ...calls,
+    ...(dropped.length > 0 ? [forgetCapacity(dropped)] : []),
     ...transitionCalls({ table, before, after, now }),
   ]);
   context.catalog.forget(table.name);

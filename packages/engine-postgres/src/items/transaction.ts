@@ -5,6 +5,8 @@ import { type CancellationReason, isServiceError, ServiceError } from '@keyweave
 import type { Charge } from '../capacity.ts';
 import type { Context } from '../context.ts';
 import type { Condition } from '../expressions/index.ts';
+import type { Refusals } from '../metering/meter.ts';
+import { cancellationReasons } from '../metering/throttling.ts';
 import { type Row, type RowAddress, rowId } from '../storage/rows.ts';
 import { liveReceipt, type Receipt, receiptRow, tokenAddress } from '../storage/token-store.ts';
 import type { Table } from '../tables/table.ts';
@@ -53,6 +55,10 @@ export function cancellation(reasons: CancellationReason[]): ServiceError {
   );
 }
 
+export function cancelledBy(refusals: Refusals): ServiceError {
+  return cancellation(cancellationReasons(refusals));
+}
+
 export function hasRepeatedItem(planned: readonly { address: RowAddress }[]): boolean {
   return new Set(planned.map(({ address }) => rowId(address))).size < planned.length;
 }
@@ -89,7 +95,7 @@ export async function runTransaction(
     const row = receiptRow({ fingerprint: token.print, sizes }, context.clock.now());
     return { ...verdict, extra: { address: token.address, row } };
   };
-  const { charges, refusal } = await commitWrites(context, writes, judge, token?.address);
+  const { charges, refusal } = await commitWrites(context, writes, judge, token?.address, cancelledBy);
   if (refusal) throw refusal;
   if (token) context.tokenSweeper.sweepIfDue(context.clock.now());
   return charges;

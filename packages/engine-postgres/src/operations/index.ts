@@ -3,6 +3,7 @@ import type { OperationName } from '@keyweave/core/engine/engine';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import { replicaOperations } from '../replication/describe-replication.ts';
 import { batchOperations } from './batches/index.ts';
+import { capacityOperations } from './capacity/index.ts';
 import { itemOperations } from './items/index.ts';
 import type { Operation, OperationGroup } from './operation.ts';
 import { pageOperations } from './pages/index.ts';
@@ -16,6 +17,7 @@ const OPERATIONS: OperationGroup = {
   ...tableOperations,
   ...itemOperations,
   ...pageOperations,
+  ...capacityOperations,
   ...streamOperations,
   ...timeToLiveOperations,
   ...replicaOperations,

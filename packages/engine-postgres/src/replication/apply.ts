@@ -21,7 +21,7 @@ export async function applyVersions(context: Context, table: Table, versions: re
   let units = 0;
   for (const outcome of await allFinished(versions.map((version) => applyVersion(context, table, version)))) {
     if (outcome === undefined) continue;
-    context.meter.record(outcome.charge, 'NONE');
+    context.forOperation('Replication').meter.record(outcome.charge);
     writes++;
     units += outcome.charge.units;
   }

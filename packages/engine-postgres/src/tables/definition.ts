@@ -71,4 +71,6 @@ export interface TableDefinition {
   readonly stream?: StreamDefinition;
   readonly timeToLive?: TimeToLive;
   readonly replication?: Replication;
+  /** The keyspaces whose hottest keys are tracked. */
+  readonly insights?: readonly number[];
 }

@@ -1,8 +1,12 @@
 import type { DbOptions } from '@keyweave/core/client/types';
 import type { Engine } from '@keyweave/core/engine/engine';
+import { Context } from '../context.ts';
 import { createEngine, type PostgresEngine } from '../engine.ts';
+import { type FidelityOptions, readFidelity } from '../fidelity/hardships.ts';
 import { Database } from '../storage/database.ts';
 import { emptyDatabase } from './shared-database.ts';
+
+export { type TestClock, testClock } from './test-clock.ts';
 
 /**
  * An engine on an empty database in memory, which no other engine can see. It never keeps a test runner from exiting.
@@ -10,8 +14,10 @@ import { emptyDatabase } from './shared-database.ts';
  * @example
  * const client = documentClient(testEngine());
  */
-export function testEngine(): PostgresEngine {
-  return createEngine(new Database(emptyDatabase), 'a test database in memory');
+export function testEngine(options: FidelityOptions = {}): PostgresEngine {
+  const database = new Database(emptyDatabase);
+  const context = new Context(database, { clock: options.clock, hardships: readFidelity(options) });
+  return createEngine(database, 'a test database in memory', context);
 }
 
 /**
@@ -24,9 +30,10 @@ export function testEngine(): PostgresEngine {
  */
 export async function testDb<Db extends { push(): Promise<unknown> }>(
   createDb: (engine: Engine, options?: DbOptions) => Db,
-  options?: DbOptions,
+  { fidelity, seed, partitionBytes, clock, ...options }: DbOptions & FidelityOptions = {},
 ): Promise<Db> {
-  const db = createDb(testEngine(), options);
+  const engine = testEngine({ fidelity, seed, partitionBytes, clock });
+  const db = createDb(engine, { ...(clock && { now: () => clock.now() }), ...options });
   await db.push();
   return db;
 }

@@ -41,7 +41,11 @@ export const batchGetItem: Handler<'BatchGetItem'> = (context, input) => {
       keys.map((key) => planRead(tables[position] as Table, key, request.ConsistentRead ? 'strong' : 'eventual')),
     );
     checkDistinct(reads);
-    const { charges, ...reply } = fillReply(wanted, await readItems(context, reads));
+    const taken = context.meter.sift('read', reads);
+    const admitted = reads.filter((_, position) => taken[position]);
+    const found = (await readItems(context, admitted)).values();
+    const outcomes = taken.map((isTaken) => (isTaken ? found.next().value : undefined));
+    const { charges, ...reply } = fillReply(wanted, outcomes);
     return { ...reply, ConsumedCapacity: capacityByTable(charges, input.ReturnConsumedCapacity) };
   });
 };
@@ -55,10 +59,10 @@ function checkKeysToGet(check: Constraints, request: KeysToGet, path: string): v
   if (length > MAX_KEYS) check.violate('Value', `${path}.Keys`, `have length less than or equal to ${MAX_KEYS}`);
 }
 
-/** Keys whose items would take the reply past its limit are handed back. */
+/** Keys that were not read, or whose items would take the reply past its limit, are handed back. */
 function fillReply(
   wanted: readonly Wanted[],
-  outcomes: readonly ReadOutcome[],
+  outcomes: readonly (ReadOutcome | undefined)[],
 ): Reply<BatchGetItemOutput> & { charges: Charge[] } {
   const responses: [string, Json<Item[]>][] = [];
   const unprocessed: [string, KeysToGet][] = [];
@@ -69,9 +73,9 @@ function fillReply(
     const items: Json<Item>[] = [];
     const left: Item[] = [];
     for (const key of keys) {
-      const { stored, charge } = outcomes[position++] as ReadOutcome;
+      const { stored, charge } = outcomes[position++] ?? {};
       bytes += stored?.size ?? 0;
-      if (bytes > MAX_REPLY_BYTES) {
+      if (charge === undefined || bytes > MAX_REPLY_BYTES) {
         left.push(key);
         continue;
       }

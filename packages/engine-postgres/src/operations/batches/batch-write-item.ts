@@ -32,14 +32,25 @@ export const batchWriteItem: Handler<'BatchWriteItem'> = (context, input) => {
     checkDistinct(writes);
     const wantsMetrics = input.ReturnItemCollectionMetrics === 'SIZE';
     const metrics = wantsMetrics ? await collectionMetricsByTable(context, writes) : undefined;
-    const charges = (await writeItems(context, writes)).map((outcome) => outcome.charge);
+    const taken = context.meter.sift('write', writes);
+    const admitted = writes.filter((_, position) => taken[position]);
+    const charges = (await writeItems(context, admitted)).map((outcome) => outcome.charge);
     return {
-      UnprocessedItems: {},
+      UnprocessedItems: unprocessed(entries, taken),
       ConsumedCapacity: capacityByTable(charges, input.ReturnConsumedCapacity),
       ItemCollectionMetrics: metrics,
     };
   });
 };
+
+function unprocessed(
+  entries: readonly [string, WriteRequest[]][],
+  taken: readonly boolean[],
+): Record<string, WriteRequest[]> {
+  let position = 0;
+  const left = entries.map(([label, requests]) => [label, requests.filter(() => !taken[position++])] as const);
+  return Object.fromEntries(left.filter(([, requests]) => requests.length > 0));
+}
 
 function checkCount(label: string, requests: WriteRequest[]): void {
   const count = new Constraints().optional(requests, 'requestItems', 'list') ? requests.length : 0;

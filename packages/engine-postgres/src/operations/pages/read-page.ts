@@ -1,12 +1,13 @@
 import { readUnits } from '@keyweave/core/capacity/units';
 import type { PageOutput } from '@keyweave/core/engine/item-operations';
-import type { Charge } from '../../capacity.ts';
+import { type Charge, capacityOf } from '../../capacity.ts';
 import type { Context } from '../../context.ts';
 import { matches } from '../../expressions/index.ts';
 import { haveSameIndexKey } from '../../items/index-entries.ts';
 import { itemAddress } from '../../items/key-encoding.ts';
 import { pickKey } from '../../items/key-rules.ts';
 import { pageJson, projectedJson, StoredItem } from '../../items/stored-item.ts';
+import type { Place } from '../../metering/meter.ts';
 import { Json, type Reply } from '../../reply.ts';
 import type { Page, Range } from '../../storage/reader.ts';
 import type { Index } from '../../tables/table.ts';
@@ -30,14 +31,28 @@ interface Examined {
 
 export async function readPage(context: Context, plan: PagePlan, range: Range): Promise<Reply<PageOutput>> {
   const { table, index, filter, projection } = plan;
-  const page = await context.reader.range({
+  const { reader, meter, hardships, clock } = context;
+  // A scan counts toward the partition in which its page starts.
+  const place: Place = { table, index, address: range.direction === 'across' ? range.from : range };
+  const read = {
     tables: [table],
     keyspace: index?.keyspace ?? table.id,
     range,
     maxRows: Math.min(plan.limit ?? PAGE_BYTES, plan.fetchesItems ? PAGE_BYTES / FETCH_UNIT_BYTES : PAGE_BYTES),
     maxBytes: PAGE_BYTES,
-  });
+  };
+  const release = meter.admit('read', [place]);
+  const lags = hardships !== undefined && plan.consistency === 'eventual';
+  let page: Page;
+  try {
+    page = await (lags ? hardships.staleReads.page(reader, table, index, read, clock.now()) : reader.range(read));
+  } finally {
+    release();
+  }
   const examined = index && plan.fetchesItems ? await fetchItems(context, plan, index, page) : examine(plan, page);
+  const charge = chargeOf(plan, examined);
+  const namesKey = table.definition.insights !== undefined && range.direction !== 'across' && page.count > 0;
+  meter.record(charge, [namesKey ? { ...place, key: StoredItem.lastOf(page).item } : place]);
   const kept = filter ? examined.items?.filter((stored) => matches(filter, stored.item)) : examined.items;
   const itemsJson = (): Reply<PageOutput>['Items'] =>
     kept ? Json.list(kept.map((stored) => projectedJson(stored, projection))) : pageJson(page);
@@ -46,7 +61,7 @@ export async function readPage(context: Context, plan: PagePlan, range: Range): 
     Count: kept?.length ?? examined.count,
     ScannedCount: examined.count,
     LastEvaluatedKey: examined.last && pickKey(examined.last.item, index?.entryKey ?? table.key.attributes),
-    ConsumedCapacity: context.meter.record(chargeOf(plan, examined), plan.capacityMode),
+    ConsumedCapacity: capacityOf(charge, plan.capacityMode),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Path } from '../../expressions/index.ts';
 import { isKeyOf } from '../../items/key-rules.ts';
 import { type PlannedRead, planRead, readItems } from '../../items/read-items.ts';
 import { projectedJson } from '../../items/stored-item.ts';
-import { checkOneActionEach, checkTransactionSize } from '../../items/transaction.ts';
+import { cancelledBy, checkOneActionEach, checkTransactionSize } from '../../items/transaction.ts';
 import { Json } from '../../reply.ts';
 import { normaliseItem, objectOf } from '../../validation/attribute-values.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
@@ -22,7 +22,7 @@ export const transactGetItems: Handler<'TransactGetItems'> = (context, input) =>
   check.finish();
   return withPlans(context, input.TransactItems.map(readGet), async (reads) => {
     checkOneActionEach(reads);
-    const outcomes = await readItems(context, reads);
+    const outcomes = await readItems(context, reads, cancelledBy);
     checkTransactionSize(outcomes.map(({ stored }) => stored?.size ?? 0));
     const responses = outcomes.map(({ stored }, position) => {
       const item = stored && projectedJson(stored, reads[position]?.projection);
