@@ -89,7 +89,6 @@ export const Rich = app.entity('Rich', {
     link: url,
     price: stored(z.instanceof(Money), money).optional(),
     small: mini.optional(mini.array(mini.date())),
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: the name must stay text in generated code
     "it's `${odd}`": z.enum(['*/', "'", '\\']).optional(),
   }),
   key: { pk: 'ORG#{orgId}', sk: 'RICH#{id}' },
