@@ -1,4 +1,6 @@
 import type { Engine, InputOf, OperationName, OutputOf, SendOptions } from '@keyweave/core/engine/engine';
+import { onlyReads } from '@keyweave/core/engine/only-reads';
+import { ServiceError } from '@keyweave/core/engine/service-error';
 import { KeyweaveError } from '@keyweave/core/errors';
 import { Context } from './context.ts';
 import { findOperation } from './operations/index.ts';
@@ -6,6 +8,9 @@ import type { Operation } from './operations/operation.ts';
 import { Json } from './reply.ts';
 import type { Database } from './storage/database.ts';
 import { malformed } from './validation/invalid.ts';
+
+// Refusing at the door bounds every queue behind it, and never leaves a request half done.
+const MAX_UNDER_WAY = 50_000;
 
 /** DynamoDB's behaviour on PostgreSQL. */
 export interface PostgresEngine extends Engine {
@@ -47,12 +52,17 @@ export function createEngine(database: Database, target: string, context = new C
     try {
       if (closing) throw new KeyweaveError('Closed', 'This engine has been closed.');
       options?.signal?.throwIfAborted();
+      if (underWay >= MAX_UNDER_WAY) {
+        throw new ServiceError('ThrottlingException', `The engine has ${MAX_UNDER_WAY} requests under way. Try again.`);
+      }
       const operation = findOperation(name);
       if (typeof input !== 'object' || input === null || Array.isArray(input)) {
         throw malformed('A request must be an object');
       }
       const reply = run(name, operation, input);
-      return options?.signal ? unlessAborted(reply, options.signal, operation.writes) : reply;
+      return options?.signal
+        ? unlessAborted(reply, options.signal, operation.writes && !onlyReads(name, input))
+        : reply;
     } catch (error) {
       return Promise.reject(error);
     }
