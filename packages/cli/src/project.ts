@@ -12,7 +12,7 @@ export function configOption(): Option {
 
 export async function loadProject({ config }: ConfigFlags): Promise<Project> {
   // The compiler takes a while to load, and some uses of a command need no model.
-  const { loadConfig } = await import('@keyweave/codegen');
+  const { loadConfig } = await import('@keyweave/codegen/project/config');
   const project = await loadConfig({ cwd: process.cwd(), configPath: config });
   if (project.configFile) console.error(`Using ${shortPath(project.configFile)}`);
   return project;

@@ -1,6 +1,7 @@
 import { type $ZodShape, type $ZodType, safeParse } from 'zod/v4/core';
 import { type AttributeValue, getOwn, type Item, setOwn } from '../../engine/attribute-value.ts';
 import { isServiceError } from '../../engine/service-error.ts';
+import { storedFormIn } from '../../model/stored-form.ts';
 import { definitionOf, unwrap } from '../../model/zod-shape.ts';
 import { canonicalNumber, compareNumbers } from '../../values/number.ts';
 import { fromPlain, mapValues, parseJson } from '../formats/json-values.ts';
@@ -128,7 +129,7 @@ function containerOf(schema: $ZodType, given: AttributeValue, outer: Reading): u
 export function readValue(schema: $ZodType, value: AttributeValue, reading: Reading): unknown {
   // Many tools write null for a field that is missing.
   if (value.NULL) return safeParse(schema, null).data === null || !schema._zod.optin ? null : undefined;
-  const { inner } = unwrap(schema);
+  const { inner, checks } = unwrap(schema);
   const definition = definitionOf(inner);
   switch (definition.type) {
     case 'string':
@@ -145,6 +146,10 @@ export function readValue(schema: $ZodType, value: AttributeValue, reading: Read
     case 'date':
       return readDate(value.S ?? '', reading);
     case 'custom': {
+      // A class of the user's own is written in the form that it is stored in.
+      const form = storedFormIn(checks);
+      if (typeof form === 'object')
+        return safeParse(form, readValue(form, value, reading)).data ?? refuse('its stored form');
       const text = value.B ?? value.S;
       return text !== undefined && BASE64.test(text) ? Buffer.from(text, 'base64') : refuse('base64');
     }

@@ -2,6 +2,7 @@ import { isDate, isSet, isUint8Array } from 'node:util/types';
 import { type $ZodType, encode, parse } from 'zod/v4/core';
 import type { Entity } from '../../client/entity.ts';
 import type { AttributeValue } from '../../engine/attribute-value.ts';
+import { storedFormIn } from '../../model/stored-form.ts';
 import { definitionOf, unwrap } from '../../model/zod-shape.ts';
 import { valuesEqual } from '../../values/compare.ts';
 import { mapValues, toPlainJson } from '../formats/json-values.ts';
@@ -9,7 +10,7 @@ import { RowProblem } from '../formats/row.ts';
 import { readValue } from './read-value.ts';
 
 /** Types whose plain form always reads back as the same value. */
-const SCALARS = new Set(['string', 'template_literal', 'number', 'bigint', 'boolean', 'date', 'custom', 'enum']);
+const SCALARS = new Set(['string', 'template_literal', 'number', 'bigint', 'boolean', 'date', 'enum']);
 
 /** A value in the types that JSON has. */
 function plainOf(value: unknown): AttributeValue {
@@ -43,7 +44,9 @@ function comesBack(entity: Entity, field: string, value: unknown, written: Attri
 /** What the schema would take to give this value. A one-way transform cannot say, and the value itself may do. */
 function inputFor(schema: $ZodType, value: unknown): unknown {
   try {
-    return encode(schema, value);
+    const { inner, checks } = unwrap(schema);
+    const form = definitionOf(inner).type === 'custom' ? storedFormIn(checks) : undefined;
+    return encode(typeof form === 'object' ? form : schema, value);
   } catch {
     return value;
   }

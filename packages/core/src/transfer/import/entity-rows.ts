@@ -5,7 +5,7 @@ import { parse } from '../../client/validation.ts';
 import { managedFields } from '../../client/writes/managed-fields.ts';
 import { parseItem } from '../../client/writes/put.ts';
 import { getOwn, type Item } from '../../engine/attribute-value.ts';
-import { definitionOf, unwrap } from '../../model/zod-shape.ts';
+import { childrenOf, definitionOf } from '../../model/zod-shape.ts';
 import { valuesEqual } from '../../values/compare.ts';
 import { at, type Reading, readValue } from '../fields/read-value.ts';
 import { looseName } from '../formats/csv-header.ts';
@@ -17,10 +17,9 @@ const DATE = new $ZodDate({ type: 'date' });
 
 /** Whether a schema's output may be no input of its own. */
 function transforms(schema: $ZodType): boolean {
-  const definition = definitionOf(unwrap(schema).inner);
-  if (definition.type === 'pipe') return true;
-  const parts = Object.values('shape' in definition ? definition.shape : definition).flat();
-  return parts.some((part) => typeof part?._zod?.parse === 'function' && part !== schema && transforms(part));
+  const parts = new Set([schema]);
+  for (const part of parts) for (const child of childrenOf(part)) parts.add(child);
+  return [...parts].some((part) => definitionOf(part).type === 'pipe');
 }
 
 /** Turns rows into writes of one entity. */
