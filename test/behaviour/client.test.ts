@@ -6,6 +6,7 @@ import { keyCases } from './keys.ts';
 import { lostReplyCases } from './lost-replies.ts';
 import { randomCases } from './random/property.ts';
 import { readCases } from './reads.ts';
+import { ruleCases } from './rules.ts';
 import { writeCases } from './writes.ts';
 
 // One test file, so that each engine starts once.
@@ -13,6 +14,7 @@ describeEachEngine('a generated client', (target) => {
   describe('keys', () => keyCases(target));
   describe('fields', () => fieldCases(target));
   describe('writes', () => writeCases(target));
+  describe('rules of the schema', () => ruleCases(target));
   describe('reads', () => readCases(target));
   describe('versions, unique values, expiry and transactions', () => guardCases(target));
   describe('batches', () => batchCases(target));

@@ -2,8 +2,9 @@ import type { LayoutEntry } from '@keyweave/core/client/plan';
 import type { CreateTableInput } from '@keyweave/core/engine/table-operations';
 import { keyText } from '@keyweave/core/push/live-table';
 import { fieldsOf, type IndexIr, type PatternIr, type TableIr, templatesOf } from '../model/ir.ts';
-import { refuse, within } from '../problem.ts';
+import { refuse } from '../problem.ts';
 import { formerSelf } from './changes.ts';
+import { checkMarkersApart } from './check-markers.ts';
 import { layoutEntries } from './layout-entries.ts';
 import { type LockedEntity, type LockedTable, lockedKey } from './lock.ts';
 import { lockedShape } from './locked-shape.ts';
@@ -36,17 +37,6 @@ function checkEntitiesApart({ entities, key }: TableIr): void {
           'Start their sort keys, or their partition keys, with different text.',
         );
       }
-      const markers = [entity, other].map(({ marker }) => Object.entries(marker));
-      const differ = Object.entries(entity.marker).some(
-        ([attribute, value]) => (other.marker[attribute] ?? value) !== value,
-      );
-      const overlap = markers[0]?.some(([attribute]) => attribute in other.marker);
-      if (overlap && !differ)
-        refuse(
-          within(entity.site, 'marker'),
-          `${entity.name} and ${other.name} have the same marker`,
-          'Give each its own value.',
-        );
     }
   }
 }
@@ -62,6 +52,7 @@ function needsBackfill(pattern: PatternIr): boolean {
 
 export function planTable(table: TableIr, lock: LockedTable | undefined): PlannedTable {
   checkEntitiesApart(table);
+  checkMarkersApart(table.entities);
   const placed = placePatterns(table, lock);
   const indexOf = (pattern: PatternIr): IndexIr => placed.placements.get(pattern)?.index ?? table.key;
   const used = new Set([...placed.placements.values()].map(({ index }) => index));

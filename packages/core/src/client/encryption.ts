@@ -37,7 +37,7 @@ export class Keyring {
   }
 
   /** `context` is not stored, but opening needs the same again. */
-  seal(text: string, context: string): Buffer {
+  seal(text: string | Buffer, context: string): Buffer {
     const { id, secret } = this.#secrets[0] as { id: Buffer; secret: Secret };
     const header = Buffer.concat([Buffer.of(FORMAT), id, randomBytes(SALT_BYTES)]);
     const cipher = createCipheriv('aes-256-gcm', ...this.#keyAndNonce(secret, header)).setAAD(Buffer.from(context));
@@ -46,13 +46,17 @@ export class Keyring {
 
   /** Gives nothing for an unknown secret, another context or a changed byte. */
   open(sealed: Buffer, context: string): string | undefined {
+    return this.openBytes(sealed, context)?.toString();
+  }
+
+  openBytes(sealed: Buffer, context: string): Buffer | undefined {
     const secret = this.#secrets.find(({ id }) => id.equals(sealed.subarray(1, 1 + KEY_ID_BYTES)))?.secret;
     if (secret === undefined || sealed[0] !== FORMAT || sealed.length < HEADER_BYTES + TAG_BYTES) return undefined;
     const decipher = createDecipheriv('aes-256-gcm', ...this.#keyAndNonce(secret, sealed.subarray(0, HEADER_BYTES)))
       .setAAD(Buffer.from(context))
       .setAuthTag(sealed.subarray(-TAG_BYTES));
     try {
-      return Buffer.concat([decipher.update(sealed.subarray(HEADER_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+      return Buffer.concat([decipher.update(sealed.subarray(HEADER_BYTES, -TAG_BYTES)), decipher.final()]);
     } catch {
       return undefined;
     }

@@ -30,9 +30,21 @@ export function normalise(path: Path, value: unknown): unknown {
   // Dropping a bound's milliseconds would move it.
   if (storedFormIn(path.checks) === 'epochSeconds') return value;
   const result = path.schema && safeParse(path.schema, value);
-  if (result?.success) return result.data;
-  if (typeof value !== 'string') return value;
-  return path.checks
-    .filter(rewritesValue)
+  return result?.success ? result.data : rewrite(path.schema, value);
+}
+
+/** Applies only rewrites such as `toLowerCase`, to a value that has the stored type and so must not be transformed. */
+export function rewrite(schema: $ZodType | undefined, value: unknown): unknown {
+  if (typeof value !== 'string' || !schema) return value;
+  return unwrap(schema)
+    .checks.filter(rewritesValue)
     .reduce((text, check) => (check._zod.def as $ZodCheckOverwriteDef<string>).tx(text), value);
+}
+
+/** Rewrites part of a text with a character at each open end, so that `trim()` keeps the space in "New ". */
+export function normaliseFragment(path: Path, fragment: unknown, isPrefix: boolean): string | undefined {
+  if (typeof fragment !== 'string') return undefined;
+  const before = isPrefix ? '' : '0';
+  const padded = rewrite(path.schema, `${before}${fragment}0`) as string;
+  return padded.startsWith(before) && padded.endsWith('0') ? padded.slice(before.length, -1) : undefined;
 }

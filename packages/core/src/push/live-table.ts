@@ -12,7 +12,7 @@ import { KeyweaveError } from '../errors.ts';
 
 const LONGEST_POLL_MS = 5000;
 
-export async function describe(session: Session, table: Table): Promise<TableDescription | undefined> {
+export async function describe(session: Session, table: Pick<Table, 'name'>): Promise<TableDescription | undefined> {
   try {
     return (await session.sendRaw('DescribeTable', { TableName: table.name }, true)).Table;
   } catch (error) {
@@ -26,7 +26,7 @@ export function isProvisioned({ BillingModeSummary, ProvisionedThroughput }: Tab
 }
 
 /** Waits until no change to the table is under way. Gives nothing if the table is then gone. */
-export async function settled(session: Session, table: Table): Promise<TableDescription | undefined> {
+export async function settled(session: Session, table: Pick<Table, 'name'>): Promise<TableDescription | undefined> {
   for (let waitMs = 10; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
     const live = await describe(session, table);
     const statuses = [

@@ -14,7 +14,7 @@ const EMPTY_PAGES_TO_DRAIN = 5;
 const SHARDS_DRAINED_AT_ONCE = 16;
 const MAX_BATCH_BYTES = 6 * 1024 * 1024;
 /** Failures that trying again cannot mend. */
-const FATAL: readonly ErrorCode[] = ['InvalidConfig', 'IncompatibleDatabase', 'NotSupported', 'Closed', 'Aborted'];
+const FATAL: readonly ErrorCode[] = ['InvalidConfig', 'IncompatibleDatabase', 'NotSupported', 'Closed'];
 
 export interface Tally {
   /** Changes that a handler took. */
@@ -61,9 +61,10 @@ export class Consumer {
     const fail = (cause: unknown): void => {
       const error = this.state.session.failure(cause);
       failures++;
-      if (!FATAL.includes(error.code)) return onError(error);
-      fatal ??= error;
-      stop.abort();
+      if (FATAL.includes(error.code) || this.state.session.options.signal?.aborted) {
+        fatal ??= error;
+        stop.abort();
+      } else onError(error);
     };
     const start = (shard: ReadableShard): void => {
       const work = this.#hold(shard, stop.signal, false).then(

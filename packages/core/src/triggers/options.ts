@@ -17,9 +17,8 @@ export interface BatchOutcome<Each> {
 export type Handler<Each> =
   | ((change: Each) => unknown)
   | (Selection<Each> & { each(change: Each): unknown; batch?: never })
-  // biome-ignore lint/suspicious/noConfusingVoidType: a handler need not return anything
   | (Selection<Each> & {
-      batch(changes: Each[]): Promise<BatchOutcome<Each> | void> | BatchOutcome<Each> | void;
+      batch(changes: Each[]): Promise<BatchOutcome<Each> | undefined> | Promise<void> | BatchOutcome<Each> | void;
       each?: never;
     });
 

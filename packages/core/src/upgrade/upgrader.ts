@@ -98,7 +98,7 @@ export class Upgrader {
 
   #run(position: number, stored: Item, results: Map<string, unknown>): void {
     const { name, options, table } = this.entity;
-    const { set = {}, encrypted = [] } = options.upgrades?.[position] as Upgrade;
+    const { set = {}, encrypted = [] } = (options.upgrades as readonly Upgrade[])[position] as Upgrade;
     const sealed = new Map(encrypted.filter((field) => !results.has(field)).map((field) => [field, field]));
     const item =
       sealed.size > 0 ? new FieldCipher(name, sealed, table.keyAttributes, this.keyring).openItem(stored) : stored;

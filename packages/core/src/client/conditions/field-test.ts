@@ -4,8 +4,8 @@ import { type AttributeValue, getOwn } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
 import { compareScalars, valuesEqual } from '../../values/compare.ts';
 import type { Entity } from '../entity.ts';
-import type { Path } from '../paths.ts';
-import { normalise } from '../validation.ts';
+import { childSchema, type Path } from '../paths.ts';
+import { normaliseFragment, rewrite } from '../validation.ts';
 import { isOperator, OPERATOR } from './operators.ts';
 
 /** One operator on one path, with its operands in stored form. */
@@ -37,19 +37,18 @@ export function fieldTest(entity: Entity, path: Path, test: unknown): FieldTest 
   }
   if (operator === 'begins_with' || operator === 'contains') {
     const codec = kind === 'text' ? text : operator === 'contains' && kind !== 'object' ? element : undefined;
-    return {
-      operator,
-      operands: [entity.encodeAt(path, operands[0], codec ?? refuse(`${operator} does not apply to it`))],
-    };
+    const part =
+      kind === 'text'
+        ? (normaliseFragment(path, operands[0], operator === 'begins_with') ?? operands[0])
+        : rewrite(childSchema(path, 0), operands[0]);
+    return { operator, operands: [entity.encodeAt(path, part, codec ?? refuse(`${operator} does not apply to it`))] };
   }
   if (ORDERING.has(operator) && (!ORDERED_KINDS.has(kind) || operands.includes(null)))
     refuse('its values have no order');
   const codec = ORDERING.has(operator) && kind === 'text' ? text : path.codec;
-  // Only a rewrite such as `toLowerCase` applies: operands have the type of stored values, so transforms must not run.
-  const rewritten = kind === 'text' ? { ...path, schema: undefined } : undefined;
   return {
     operator,
-    operands: operands.map((each) => entity.encodeAt(path, rewritten ? normalise(rewritten, each) : each, codec)),
+    operands: operands.map((each) => entity.encodeAt(path, kind === 'text' ? rewrite(path.schema, each) : each, codec)),
   };
 }
 

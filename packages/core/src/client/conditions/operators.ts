@@ -1,3 +1,5 @@
+import { invalidInput } from '../../errors.ts';
+
 /** A symbol, so that no JSON from a request can pass for an operator. */
 export const OPERATOR: unique symbol = Symbol.for('keyweave.operator');
 
@@ -71,6 +73,8 @@ export function between<Value extends Ordered>(low: Value, high: Value): Operato
 
 /** Equal to any of the values. An empty list matches nothing. */
 export function oneOf<const Value>(values: Iterable<Value> & object): Operator<'IN', Value> {
+  if (typeof values === 'string')
+    throw invalidInput('oneOf takes a list of values, and would split a text into letters');
   return operator('IN', [...values]);
 }
 

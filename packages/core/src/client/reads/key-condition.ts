@@ -6,7 +6,7 @@ import type { KeyEncoding } from '../../keys/encodings.ts';
 import { afterPrefix, type Limit, type Range } from '../../keys/range.ts';
 import type { Entity } from '../entity.ts';
 import type { KeyPart, Pattern, SortTemplate, Values } from '../plan.ts';
-import { normalise } from '../validation.ts';
+import { normalise, normaliseFragment } from '../validation.ts';
 
 export interface Bound {
   readonly fields: unknown;
@@ -127,11 +127,9 @@ class KeyConditionBuilder {
     if (path.codec.kind !== 'text') this.#refuse(`beginsWith needs text, which ${last} is not`);
     const values = { ...known };
     for (const field of names.slice(0, -1)) values[field] = normalise(entity.path(field), (fields as Values)[field]);
-    // A prefix is normalised with a character after it, so that `trim()` keeps the space in "New ".
-    const padded = normalise({ ...path, schema: undefined }, `${checkedText((fields as Values)[last])}0`) as string;
-    if (!padded.endsWith('0'))
+    const text =
+      normaliseFragment(path, checkedText((fields as Values)[last]), true) ??
       this.#refuse(`the schema of ${last} rewrites its value in a way that a prefix cannot follow`);
-    const text = padded.slice(0, -1);
     const start = part.template && this.#start(part, part.template, values);
     const encoding = part.template?.encodings[part.fields.indexOf(last)];
     const prefix =

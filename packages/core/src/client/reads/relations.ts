@@ -5,7 +5,7 @@ import type { Entity } from '../entity.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
 import { scoped } from '../tenant.ts';
-import { normalise } from '../validation.ts';
+import { rewrite } from '../validation.ts';
 import type { Selection } from './selection.ts';
 
 /** Decodes items, and adds the relations named: each is one batch for all of the items. */
@@ -40,8 +40,7 @@ async function attach(
     const pairs = Object.entries(mapping).map(([theirs, ours]) => [theirs, own[ours]] as const);
     if (pairs.some(([, value]) => value === undefined || value === null)) return undefined;
     const key: Values = scoped(session, target, Object.fromEntries(pairs));
-    // The values have been through a schema already, so only a rewrite such as `toLowerCase` applies.
-    for (const [field, value] of pairs) key[field] = normalise({ ...target.path(field), schema: undefined }, value);
+    for (const [field, value] of pairs) key[field] = rewrite(target.path(field).schema, value);
     return { table: target.table, key: target.key(key) };
   });
   const now = session.nowFor(target);
