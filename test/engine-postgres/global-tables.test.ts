@@ -79,6 +79,27 @@ describeOnServer('global tables', () => {
     expect(await us.all('Scan', { IndexName: 'gsi' })).toHaveLength(1400);
   });
 
+  test('a replica answers no request for items until it has them all', async () => {
+    const peers = { us: { url: databases.us.url } };
+    const eu = await createTable(regions.eu.engine);
+    await put(eu, 'a', 1);
+    const us = on(regions.us.engine, eu.name);
+    await cutAll();
+    // This engine can reach the Region, but stops its background work at once.
+    const adder = clockedEngine(databases.eu.url, { region: 'eu', peers });
+    await adder.context.background.stop();
+    await on(adder.engine, eu.name)
+      .send('UpdateTable', replica('Create', 'us'))
+      .finally(() => adder.engine.close());
+    expect((await described(us)).TableStatus).toBe('CREATING');
+    await expect(us.get({ pk: S('a') })).rejects.toMatchObject(
+      refusal('ResourceNotFoundException', 'still being created'),
+    );
+    await joinAll();
+    await settled(eu, us);
+    expect(await contents(us)).toEqual({ a: '1' });
+  });
+
   test('after an outage of days, the last write to each key has won, whatever its kind', async () => {
     const [eu, us] = await globalTable('us');
     for (const pk of ['deleted', 'revived', 'rewritten']) await put(eu, pk, 0);
@@ -159,7 +180,7 @@ describeOnServer('global tables', () => {
     for (const table of [eu, us]) expect(await contents(table)).toEqual({ a: '2' });
   });
 
-  test('indexes and TTL follow from any replica', async () => {
+  test('indexes, the billing mode and TTL follow from any replica', async () => {
     const [eu, us] = await globalTable('us');
     await put(eu, 'a', 1);
     await us.addIndex(index('gsi', ['n']), { n: 'N' });
@@ -167,6 +188,14 @@ describeOnServer('global tables', () => {
     await until(async () => (await described(eu)).GlobalSecondaryIndexes?.[0].IndexStatus === 'ACTIVE');
     expect(await eu.all('Scan', { IndexName: 'gsi' })).toHaveLength(1);
     await until(async () => (await us.send('DescribeTimeToLive')).TimeToLiveDescription.AttributeName === 'expires');
+    const ProvisionedThroughput = { ReadCapacityUnits: 500, WriteCapacityUnits: 500 };
+    const GlobalSecondaryIndexUpdates = [{ Update: { IndexName: 'gsi', ProvisionedThroughput } }];
+    await eu.send('UpdateTable', { BillingMode: 'PROVISIONED', ProvisionedThroughput, GlobalSecondaryIndexUpdates });
+    await until(async () => (await described(us)).BillingModeSummary.BillingMode === 'PROVISIONED');
+    expect(await described(us)).toMatchObject({
+      ProvisionedThroughput,
+      GlobalSecondaryIndexes: [{ ProvisionedThroughput }],
+    });
     await eu.send('UpdateTable', { GlobalSecondaryIndexUpdates: [{ Delete: { IndexName: 'gsi' } }] });
     await until(async () => (await described(us)).GlobalSecondaryIndexes === undefined);
   });
@@ -212,7 +241,10 @@ describeOnServer('global tables', () => {
     await createTable(regions.us.engine, { pk: 'S' }, { TableName: eu.name });
     await expect(add('us')).rejects.toMatchObject(refusal('ResourceInUseException', 'already exists in us'));
     await cutAll();
-    await expect(add('ap')).rejects.toMatchObject({ code: expect.stringMatching(/Unavailable|OutcomeUnknown/) });
+    await expect(add('ap')).rejects.toMatchObject({
+      code: 'Unavailable',
+      message: expect.stringContaining('replica in ap'),
+    });
     expect((await described(eu)).Replicas).toBeUndefined();
     expect(await sql(databases.eu.url, "select from keyweave.tables where definition like '%127.0.0.1%'")).toEqual([]);
   });

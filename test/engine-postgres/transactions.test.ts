@@ -70,6 +70,8 @@ describeOnServer('transactions', () => {
       [await times(11, put), '4 MB'],
       [[{ ...put(1), ...add(TableName, key('2')) }], 'only contain one'],
       [[{ Update: { TableName, Key: key('a') } }], 'updateExpression'],
+      [[{}], 'should contain'],
+      [[put(1), add('bad name', key('a'))], 'transactItems.2.member.update.tableName'],
       [[add(TableName, key(''))], 'empty string'],
     ];
     for (const [actions, message] of cases) await expect(transact(actions)).rejects.toMatchObject(invalid(message));
@@ -140,7 +142,7 @@ describeOnServer('batches', () => {
     const [a, b] = await times(2, () => createTable(db.engine));
     const cases = [
       [[put(key('1')), put(key('1'))], 'duplicates'],
-      [[put({ pk: N(1) })], 'mismatch'],
+      [[put({ pk: N(1) })], 'does not match the schema'],
       [[put(sized(409_601, key('1')))], 'Item size'],
       [[{}], 'exactly one'],
       [await times(25, (n) => put(key(`${n}`))), 'Too many items'],

@@ -12,6 +12,8 @@ interface Adoption {
   readonly theirs: TableDefinition;
 }
 
+type Throughput = Pick<TableDefinition, 'ProvisionedThroughput' | 'OnDemandThroughput'>;
+
 type Adopted = Promise<{ changed: Partial<TableDefinition>; calls?: Call[] }>;
 
 const ADOPT: Record<SharedSetting, (adoption: Adoption) => Adopted> = {
@@ -62,17 +64,23 @@ async function adoptIndexes({ context, table, theirs }: Adoption): Adopted {
     );
     return JSON.stringify([indexShape(index), types]);
   };
+  // Throughput is each replica's own, but must suit the billing mode.
+  const rebilled = ours.BillingMode !== theirs.BillingMode;
+  const throughputOf = ({ ProvisionedThroughput, OnDemandThroughput }: Throughput): Throughput =>
+    rebilled ? { ProvisionedThroughput, OnDemandThroughput } : {};
   const calls: Call[] = [];
   const indexes: IndexDefinition[] = [];
   for (const index of theirs.indexes) {
     const same = ours.indexes.find((each) => shapeOf(each, ours) === shapeOf(index, theirs));
     const keyspace = same?.keyspace ?? ((await context.tableStore.newKeyspaces(1))[0] as number);
-    indexes.push(same ?? { ...index, keyspace, backfilling: true });
+    indexes.push(same ? { ...same, ...throughputOf(index) } : { ...index, keyspace, backfilling: true });
     if (same === undefined) calls.push(addJob('backfill', keyspace, table.name));
   }
   for (const index of ours.indexes)
-    if (!indexes.includes(index)) calls.push(addJob('purge', index.keyspace, table.name));
-  return { changed: { indexes, AttributeDefinitions: theirs.AttributeDefinitions }, calls };
+    if (!indexes.some(({ keyspace }) => keyspace === index.keyspace))
+      calls.push(addJob('purge', index.keyspace, table.name));
+  const { AttributeDefinitions, BillingMode } = theirs;
+  return { changed: { indexes, AttributeDefinitions, BillingMode, ...throughputOf(theirs) }, calls };
 }
 
 async function adoptTimeToLive({ context, table, theirs }: Adoption): Adopted {

@@ -120,7 +120,9 @@ async function copySome(from: Replica, to: Replica, link: Link, start: RowPositi
 async function finishCopying(from: Replica, to: Replica, link: Link): Promise<void> {
   const ours = from.table.definition.replication as Replication;
   const theirs = to.table.definition.replication as Replication;
-  if (theirs.copyingFrom === ours.region) {
+  const { copyingFrom: source } = theirs;
+  // If the Region that it was filling from has left, any whole copy will do.
+  if (source === ours.region || (source && !theirs.others.includes(source) && !ours.copyingFrom)) {
     await changeTable(to.context, to.table, {
       ...to.table.definition,
       replication: { ...theirs, copyingFrom: undefined },

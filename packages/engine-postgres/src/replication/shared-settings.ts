@@ -1,4 +1,4 @@
-// The Regions, the global indexes and TTL are the same in every replica. For each, the latest change wins.
+// The Regions, the global indexes with the billing mode, and TTL are the same in every replica. For each, the latest change wins.
 import { isDeepStrictEqual } from 'node:util';
 import type { SecondaryIndex } from '@keyweave/core/engine/table-operations';
 import { writeStamp } from '../storage/stamps.ts';
@@ -14,7 +14,7 @@ export function regionsOf({ replication }: TableDefinition): string[] {
 
 const VALUES: Record<SharedSetting, (definition: TableDefinition) => unknown> = {
   regions: regionsOf,
-  indexes: ({ indexes }) => JSON.stringify(indexes.map(indexShape)),
+  indexes: ({ indexes, BillingMode }) => JSON.stringify([indexes.map(indexShape), BillingMode]),
   timeToLive: ({ timeToLive }) => timeToLive?.attribute,
 };
 

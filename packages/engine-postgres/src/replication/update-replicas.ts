@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ReplicaUpdate } from '@keyweave/core/engine/replica-operations';
 import { ServiceError } from '@keyweave/core/engine/service-error';
+import { KeyweaveError } from '@keyweave/core/errors';
 import { addTable, changeTable, dropTable } from '../changes/change-table.ts';
 import { newStream } from '../changes/stream.ts';
 import type { Context } from '../context.ts';
@@ -38,13 +39,17 @@ export const updateReplicas: Handler<'UpdateTable'> = async (context, input) => 
     throw invalid('A request with ReplicaUpdates must create or delete one replica, and change nothing else');
   }
   await context.catalog.require(name);
-  await context.catalog.withTable(name, (table) => {
+  await context.catalog.withTablesEvenIfFilling([name], (tables) => {
+    const table = tables[0] as Table;
     const own = table.definition.replication?.region ?? context.region;
     const region = (update.Create ?? update.Delete)?.RegionName as string;
     if (own !== context.region)
       throw invalid(`${name} is in the Region ${own}, and this engine was given the Region ${context.region}`);
     if (region === own) throw invalid(`${region} is this table's own Region. Send the request to another replica`);
-    return update.Create ? addReplica(context, table, region) : removeReplica(context, table, region);
+    return (update.Create ? addReplica : removeReplica)(context, table, region).catch((error: unknown) => {
+      if (!(error instanceof KeyweaveError)) throw error;
+      throw new KeyweaveError(error.code, `Could not change the replica in ${region}. ${error.message}`);
+    });
   });
   return { TableDescription: describe(name, (await context.catalog.require(name)).definition) };
 };
@@ -71,6 +76,7 @@ async function addReplica(context: Context, table: Table, region: string): Promi
   const { name, definition } = table;
   const others = definition.replication?.others ?? [];
   if (others.includes(region)) throw invalid(`${name} already has a replica in ${region}`);
+  if (definition.replication?.copyingFrom) throw invalid(`This replica of ${name} is still being created`);
   if (!context.peers.has(region)) {
     const known = [...context.peers.keys()].join(', ') || 'none';
     throw invalid(`This engine has no peer for the Region ${region.slice(0, 64)}. Its peers are: ${known}`);

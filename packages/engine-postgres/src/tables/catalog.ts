@@ -43,7 +43,18 @@ export class Catalog {
   }
 
   /** Runs `work` on the current definitions, again if they change. So `work` may write at most once, as its last step. */
-  async withTables<Result>(names: readonly string[], work: (tables: Table[]) => Promise<Result>): Promise<Result> {
+  withTables<Result>(names: readonly string[], work: (tables: Table[]) => Promise<Result>): Promise<Result> {
+    return this.withTablesEvenIfFilling(names, (tables) => {
+      for (const table of tables) if (isFilling(table)) notFound(`: The replica ${table.name} is still being created`);
+      return work(tables);
+    });
+  }
+
+  /** Like `withTables`, which refuses a new replica until its items have arrived: reads and conditions would miss them. */
+  async withTablesEvenIfFilling<Result>(
+    names: readonly string[],
+    work: (tables: Table[]) => Promise<Result>,
+  ): Promise<Result> {
     const cached = names.map((name) => this.#tables.get(name));
     let tables = cached.includes(undefined) ? await this.#current(names) : (cached as Table[]);
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
@@ -76,12 +87,16 @@ export class Catalog {
     }
     for (const { request, resolve } of batch) {
       const table = found.get(request);
-      if (table === undefined) this.#tables.delete(request);
+      if (table === undefined || isFilling(table)) this.#tables.delete(request);
       else this.#tables.set(request, table);
       resolve(table);
     }
     for (const table of found.values()) this.#onLoad(table);
   }
+}
+
+function isFilling({ definition }: Table): boolean {
+  return definition.replication?.copyingFrom !== undefined;
 }
 
 function notFound(detail: string): never {

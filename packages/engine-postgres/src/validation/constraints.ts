@@ -78,10 +78,10 @@ function shown(value: string): string {
 }
 
 /** The table that a name or an ARN means. DynamoDB reports a bad one alone, before any other fault. */
-export function tableNameOf(nameOrArn: string): string {
+export function tableNameOf(nameOrArn: string, path = 'tableName'): string {
   const check = new Constraints();
-  const name = (check.required(nameOrArn, 'tableName', 'string') && TABLE_ARN.exec(nameOrArn)?.[1]) || nameOrArn;
-  check.name(name, 'tableName');
+  const name = (check.required(nameOrArn, path, 'string') && TABLE_ARN.exec(nameOrArn)?.[1]) || nameOrArn;
+  check.name(name, path);
   check.finish();
   return name;
 }

@@ -1,6 +1,7 @@
 import type { WriteRequest } from '@keyweave/core/engine/item-operations';
 import { capacityByTable } from '../../capacity.ts';
 import { collectionMetricsByTable } from '../../items/collection-metrics.ts';
+import { checkKey, pickKey } from '../../items/key-rules.ts';
 import { type PlannedWrite, planDelete, planPut } from '../../items/planned-write.ts';
 import { writeItems } from '../../items/write-items.ts';
 import type { Table } from '../../tables/table.ts';
@@ -72,5 +73,10 @@ function readRequest(request: WriteRequest, path: string): Plan {
   check.finish();
   if (!put === !remove) throw invalid('A write request must contain exactly one of PutRequest and DeleteRequest');
   const subject = normaliseItem(put ? put.Item : remove?.Key);
-  return (table) => (put ? planPut : planDelete)(table, subject, undefined);
+  return (table) => {
+    if (!put) return planDelete(table, subject, undefined);
+    // Unlike PutItem, a batch reports a fault in an item's key as it would in a bare key.
+    checkKey(table, pickKey(subject, table.key.attributes));
+    return planPut(table, subject, undefined);
+  };
 }

@@ -104,15 +104,13 @@ export const describeCounters: Handler<'DescribeCounters'> = async ({ accounts }
   // The counts are taken in before anything is sent, so they stay right while the database is down.
   await accounts.bookkeeper.flush().catch(() => undefined);
   return {
-    Counters: accounts
-      .all()
-      .flatMap(({ table, index, totals }) =>
-        [...totals].map(([Operation, traffic]) => ({
-          TableName: table.name,
-          IndexName: index?.name,
-          Operation,
-          ...traffic,
-        })),
-      ),
+    Counters: accounts.all().flatMap(({ table, index, totals }) =>
+      [...totals].map(([Operation, traffic]) => ({
+        TableName: table.name,
+        IndexName: index?.name,
+        Operation,
+        ...traffic,
+      })),
+    ),
   };
 };

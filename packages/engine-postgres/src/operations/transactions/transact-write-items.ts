@@ -40,11 +40,11 @@ export const transactWriteItems: Handler<'TransactWriteItems'> = (context, input
   const { TransactItems: request, ClientRequestToken: token } = input;
   const check = new Constraints();
   checkActionCount(check, request);
-  checkCapacityMode(check, input);
-  checkMetricsMode(check, input);
   if (check.optional(token, 'clientRequestToken', 'string')) {
     check.length(token, token.length, 'clientRequestToken', 1, 36);
   }
+  checkCapacityMode(check, input);
+  checkMetricsMode(check, input);
   check.finish();
   return withPlans(context, request.map(readAction), async (actions) => {
     const changing = actions.filter(({ kind }) => kind !== 'ConditionCheck').map((action) => action.write);
@@ -62,10 +62,12 @@ function readAction(member: TransactWriteItem, position: number): Unplanned<Acti
   const memberPath = `transactItems.${position + 1}.member`;
   objectOf(member, memberPath);
   const [kind, another] = KINDS.filter((each) => member[each] != null);
-  if (!kind || another) throw invalid('TransactItems can only contain one of Check, Put, Update or Delete');
+  if (!kind) throw invalid('Invalid Request: TransactWriteRequest should contain Delete or Put or Update request');
+  if (another) throw invalid('TransactItems can only contain one of Check, Put, Update or Delete');
   const action = member[kind] as PutAction & UpdateAction;
-  checkMembers(kind, action, `${memberPath}.${PATHS[kind]}`);
-  const tableName = tableNameOf(action.TableName);
+  const path = `${memberPath}.${PATHS[kind]}`;
+  checkMembers(kind, action, path);
+  const tableName = tableNameOf(action.TableName, `${path}.tableName`);
   const subject = normaliseItem(kind === 'Put' ? action.Item : action.Key);
   const expressions =
     treesOf(action) ??
