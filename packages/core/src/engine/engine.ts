@@ -1,13 +1,17 @@
+import type { BackupOperations } from './backup-operations.ts';
 import type { CapacityOperations } from './capacity-operations.ts';
 import type { ItemOperations } from './item-operations.ts';
 import type { ReplicaOperations } from './replica-operations.ts';
 import type { StatementOperations } from './statement-operations.ts';
 import type { StreamOperations, TimeToLiveOperations } from './stream-operations.ts';
 import type { TableOperations } from './table-operations.ts';
+import type { TransferOperations } from './transfer-operations.ts';
 
 /** Every operation by name, with its input and output in DynamoDB's wire JSON. */
 export interface Operations
   extends ItemOperations,
+    BackupOperations,
+    TransferOperations,
     CapacityOperations,
     StatementOperations,
     TableOperations,

@@ -96,6 +96,12 @@ export interface TableDescription {
   SSEDescription?: { Status?: string; SSEType?: string; KMSMasterKeyArn?: string };
   LatestStreamArn?: string;
   LatestStreamLabel?: string;
+  RestoreSummary?: {
+    SourceBackupArn?: string;
+    SourceTableArn?: string;
+    RestoreDateTime: number;
+    RestoreInProgress: boolean;
+  };
   GlobalTableVersion?: string;
   /** The other Regions of a global table. */
   Replicas?: ReplicaDescription[];
