@@ -1,4 +1,4 @@
-import { autoScaling } from '../../model/table-settings.ts';
+import { addedScaling, droppedScaling } from './auto-scaling.ts';
 import { billing } from './billing.ts';
 import { addedIndexes, droppedIndexes } from './indexes.ts';
 import { notApplied } from './not-applied.ts';
@@ -13,9 +13,10 @@ import { ttl } from './ttl.ts';
 export const SETTINGS: readonly Setting[] = [
   deletionProtection,
   droppedIndexes,
+  droppedScaling,
   billing,
   addedIndexes,
-  notApplied('auto scaling', (options) => !!(autoScaling(options, 'read') ?? autoScaling(options, 'write'))),
+  addedScaling,
   tableClass,
   encryption,
   tags,
