@@ -9,6 +9,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['client', () => import('./client/part.ts')],
   ['http', () => import('./http/part.ts')],
   ['changes', () => import('./changes/part.ts')],
+  ['memory', () => import('./memory/part.ts')],
 ]);
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);
 
