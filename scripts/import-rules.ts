@@ -21,6 +21,8 @@ const CONFINED: [dependency: RegExp, folder: string][] = [
 ];
 
 const DECLARED = new Set(Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }));
+/** Bundled for the browser at build time, so its libraries need not be installed with the package. */
+const WEB_FOLDER = 'packages/console/web/';
 const SQL_FOLDER = 'packages/engine-postgres/src/storage/';
 const SQL =
   /\b(SELECT\s[\s\S]*\bFROM\s|SELECT\s+\w+\(|INSERT INTO\s|DELETE FROM\s|UPDATE\s+\S+\s+SET\s|(CREATE|ALTER|DROP) (TABLE|SCHEMA|INDEX)\s)/;
@@ -33,7 +35,8 @@ export function violations(file: string, text: string): string[] {
     const reason = (inWorkspace ? refuseInWorkspace : refuseInUserCode)(file, specifier);
     return reason ? [`${file} imports ${specifier}: ${reason}`] : [];
   });
-  if (inWorkspace && !file.startsWith(SQL_FOLDER) && holdsSql(file, text)) {
+  // What looks like SQL in the browser is PartiQL.
+  if (inWorkspace && !file.startsWith(SQL_FOLDER) && !file.startsWith(WEB_FOLDER) && holdsSql(file, text)) {
     found.push(`${file} holds SQL, which belongs in ${SQL_FOLDER}`);
   }
   return found;
@@ -41,7 +44,8 @@ export function violations(file: string, text: string): string[] {
 
 function refuseInWorkspace(file: string, specifier: string): string | undefined {
   const workspace = file.split('/')[1] ?? '';
-  if (isBuiltin(specifier)) return undefined;
+  const isWeb = file.startsWith(WEB_FOLDER);
+  if (isBuiltin(specifier)) return isWeb ? 'a browser has no such module' : undefined;
   if (specifier.startsWith('.')) {
     const target = posix.join(posix.dirname(file), specifier);
     const allowed = target.startsWith(`packages/${workspace}/`) || target === 'package.json';
@@ -54,6 +58,7 @@ function refuseInWorkspace(file: string, specifier: string): string | undefined 
   const name = first.startsWith('@') ? `${first}/${second}` : first;
   const folder = CONFINED.find(([dependency]) => dependency.test(name))?.[1];
   if (folder && !file.startsWith(folder)) return `only ${folder} may`;
+  if (isWeb && Object.hasOwn(manifest.devDependencies, name)) return undefined;
   return DECLARED.has(name) ? undefined : 'the root package.json does not list it as a dependency';
 }
 

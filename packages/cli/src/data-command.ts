@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { Project } from '@keyweave/codegen';
 import { openClient } from '@keyweave/codegen/project/open-client';
+import type { Engine } from '@keyweave/core';
 import type { Store } from '@keyweave/core/transfer/target';
 import { type Command, Option } from 'commander';
 import { type ConfigFlags, configOption, loadProject } from './project.ts';
@@ -25,15 +27,20 @@ export function addDataOptions(command: Command): Command {
   return addStoreOptions(command.option('--json', 'print the result as JSON').addOption(configOption()));
 }
 
-/** Opens the store that the flags name, or else the project's. With `useModel`, through its client if it has one. */
+/** The store that the flags name, or else the project's. */
+export function openProjectStore(project: Project, flags: StoreFlags): Engine {
+  const isNamed = (flags.database ?? flags.data ?? flags.memory) !== undefined;
+  return (isNamed ? undefined : project.engine?.()) ?? openStore(flags);
+}
+
+/** Opens that store for the length of `work`. With `useModel`, through the project's client if it has one. */
 export async function withStore<Result>(
   flags: DataFlags,
   useModel: boolean,
   work: (open: OpenStore) => Promise<Result>,
 ): Promise<Result> {
   const project = await loadProject(flags);
-  const isNamed = (flags.database ?? flags.data ?? flags.memory) !== undefined;
-  const engine = (isNamed ? undefined : project.engine?.()) ?? openStore(flags);
+  const engine = openProjectStore(project, flags);
   const stop = new AbortController();
   void interruption().then(() => stop.abort());
   try {

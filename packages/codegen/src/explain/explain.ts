@@ -11,6 +11,7 @@ import { itemSize } from '@keyweave/core/values/size';
 import { attributesOf, type PatternIr, templateSource } from '../model/ir.ts';
 import type { PlannedTable } from '../plan/plan-table.ts';
 import { type Advice, adviceOn } from './advice.ts';
+import { sparseness } from './outline.ts';
 
 export interface PatternReport {
   /** As it is called: `Order.byStatus`, or a collection's name. */
@@ -81,10 +82,6 @@ function patternReport(
 ): PatternReport {
   const index = table.indexOf(members[0] as PatternIr);
   const attributes = attributesOf(index);
-  const conditions = [
-    ...Object.entries(pattern.when).map(([field, values]) => `${field} is ${values.join(' or ')}`),
-    ...pattern.needs.map((field) => `${field} is set`),
-  ];
   return {
     name,
     entities: members.map((member) => member.entity),
@@ -94,7 +91,7 @@ function patternReport(
       attributes.map((attribute) => [attribute, Object.values(item[attribute] ?? {})[0] ?? '']),
     ),
     requests: pattern.shards ?? 1,
-    sparse: conditions.join(' and ') || undefined,
+    sparse: sparseness(pattern),
   };
 }
 

@@ -2,9 +2,11 @@ import { connect, sessionOf } from '../client/connect.ts';
 import type { Entity } from '../client/entity.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
+import type { ScalarType } from '../engine/attribute-value.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { TableDescription } from '../engine/table-operations.ts';
 import { invalidInput } from '../errors.ts';
+import { reservedKey } from '../keys/reserved.ts';
 
 /** A generated client, or an engine for tables that have no model. */
 export type Store = Engine | { push(): unknown };
@@ -51,6 +53,15 @@ export async function findTarget(store: Store, options: TargetOptions): Promise<
 
 export function keyAttributesOf({ KeySchema }: Pick<TableDescription, 'KeySchema'>): string[] {
   return KeySchema.map(({ AttributeName }) => AttributeName);
+}
+
+/** Whether the table was laid out by a model that this client does not have. */
+export async function hasUnknownLayout({ session, live, table }: Target): Promise<boolean> {
+  if (table) return false;
+  const typeOf = (name: string): ScalarType =>
+    live.AttributeDefinitions.find(({ AttributeName }) => AttributeName === name)?.AttributeType as ScalarType;
+  const Key = Object.fromEntries(keyAttributesOf(live).map((name) => [name, reservedKey(typeOf(name))]));
+  return (await session.send('GetItem', { TableName: live.TableName, Key, ConsistentRead: true })).Item !== undefined;
 }
 
 export function isEncrypted(live: TableDescription): boolean {

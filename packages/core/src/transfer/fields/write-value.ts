@@ -13,7 +13,7 @@ import { readValue } from './read-value.ts';
 const SCALARS = new Set(['string', 'template_literal', 'number', 'bigint', 'boolean', 'date', 'enum']);
 
 /** A value in the types that JSON has. */
-function plainOf(value: unknown): AttributeValue {
+export function plainOf(value: unknown): AttributeValue {
   if (typeof value === 'string') return { S: value };
   if (typeof value === 'number' || typeof value === 'bigint') return { N: String(value) };
   if (typeof value === 'boolean') return { BOOL: value };

@@ -1,7 +1,5 @@
-import type { ScalarType } from '../../engine/attribute-value.ts';
 import { isServiceError } from '../../engine/service-error.ts';
 import { type ErrorCode, invalidInput, KeyweaveError } from '../../errors.ts';
-import { reservedKey } from '../../keys/reserved.ts';
 import { itemSize } from '../../values/size.ts';
 import { chooseFormat } from '../choose-format.ts';
 import { offsetMinutes } from '../fields/dates.ts';
@@ -12,7 +10,14 @@ import { RowProblem } from '../formats/row.ts';
 import type { Bytes } from '../formats/text.ts';
 import { InFlight } from '../in-flight.ts';
 import { patiently } from '../scan-pages.ts';
-import { findTarget, keyAttributesOf, type Store, type Target, type TargetOptions } from '../target.ts';
+import {
+  findTarget,
+  hasUnknownLayout,
+  keyAttributesOf,
+  type Store,
+  type Target,
+  type TargetOptions,
+} from '../target.ts';
 import { type RowWrite, RowWrites } from './row-writes.ts';
 
 /** Some 256 small rows, or 10 of the largest. */
@@ -60,14 +65,10 @@ export interface ImportOptions extends TargetOptions, Spelling {
 }
 
 /** Without its model, an import could not give a table's items their index keys and unique markers. */
-async function refuseUnknownLayout({ session, live, table }: Target): Promise<void> {
-  if (table) return;
-  const typeOf = (name: string): ScalarType =>
-    live.AttributeDefinitions.find(({ AttributeName }) => AttributeName === name)?.AttributeType as ScalarType;
-  const Key = Object.fromEntries(keyAttributesOf(live).map((name) => [name, reservedKey(typeOf(name))]));
-  if (!(await session.send('GetItem', { TableName: live.TableName, Key, ConsistentRead: true })).Item) return;
+async function refuseUnknownLayout(target: Target): Promise<void> {
+  if (!(await hasUnknownLayout(target))) return;
   throw invalidInput(
-    `"${live.TableName}" is laid out by a Keyweave model, which gives its items their keys. Import in that project, or pass its --config`,
+    `"${target.live.TableName}" is laid out by a Keyweave model, which gives its items their keys. Import in that project, or pass its --config`,
   );
 }
 
