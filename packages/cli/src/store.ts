@@ -9,6 +9,8 @@ export interface StoreFlags {
   data?: string;
   memory?: true;
   region?: string;
+  fidelity?: 'aws';
+  seed?: number;
 }
 
 export function addStoreOptions(command: Command): Command {
@@ -20,15 +22,19 @@ export function addStoreOptions(command: Command): Command {
     )
     .addOption(new Option('--data <dir>', 'use the embedded database in this folder').conflicts('memory'))
     .option('--memory', 'keep nothing after exit')
-    .option('--region <name>', "this database's Region (default: $KEYWEAVE_REGION); its peers are in $KEYWEAVE_PEERS");
+    .option('--region <name>', "this database's Region (default: $KEYWEAVE_REGION); its peers are in $KEYWEAVE_PEERS")
+    .addOption(
+      new Option('--fidelity <name>', "for tests: add AWS's stale reads, ceilings and quotas").choices(['aws']),
+    )
+    .option('--seed <number>', 'with --fidelity, picks which hardships strike', Number);
 }
 
-export function openStore({ database, data, memory, region }: StoreFlags): Engine {
-  const regions = regionOptions(region);
-  if (memory) return postgres({ memory, ...regions });
-  if (data !== undefined) return postgres({ dataDir: data, ...regions });
+export function openStore({ database, data, memory, region, fidelity, seed }: StoreFlags): Engine {
+  const options = { ...regionOptions(region), fidelity, seed };
+  if (memory) return postgres({ memory, ...options });
+  if (data !== undefined) return postgres({ dataDir: data, ...options });
   const url = database ?? process.env.KEYWEAVE_DATABASE_URL;
-  return url === undefined ? postgres(regions) : postgres({ url, ...regions });
+  return url === undefined ? postgres(options) : postgres({ url, ...options });
 }
 
 // Commander's own InvalidArgumentError would print the argument, password and all.

@@ -12,6 +12,7 @@ interface Flags extends StoreFlags {
   tlsCert?: string;
   tlsKey?: string;
   logRequests?: true;
+  metrics?: true;
 }
 
 export function define(command: Command): void {
@@ -21,12 +22,13 @@ export function define(command: Command): void {
     .option('--keys-file <file>', 'access keys, one id:secret:access a line (default: $KEYWEAVE_ACCESS_KEYS)')
     .option('--tls-cert <file>', 'serve HTTPS with this PEM certificate')
     .option('--tls-key <file>', "the certificate's PEM private key")
+    .option('--metrics', 'with access keys too, let anyone read /metrics, which names the tables')
     .option('--log-requests', 'log every request, not only failures and refused callers');
   addStoreOptions(command).action(serveUntilInterrupted);
 }
 
 async function serveUntilInterrupted(flags: Flags): Promise<void> {
-  const { host, port, logRequests } = flags;
+  const { host, port, logRequests, metrics } = flags;
   const security = { ...(await keysOf(flags)), tls: tlsOf(flags) };
   const interrupted = interruption();
   const engine = openStore(flags);
@@ -38,6 +40,7 @@ async function serveUntilInterrupted(flags: Flags): Promise<void> {
       port,
       ...security,
       logRequests,
+      metrics,
       log: (entry) => console.error(JSON.stringify(entry)),
     });
     console.log(`Serving ${engine.target} at ${server.url}`);

@@ -18,7 +18,7 @@ export async function expireSome(context: Context, job: Job): Promise<number> {
   const table = await context.catalog.find(job.tableName);
   const timeToLive = table?.definition.timeToLive;
   if (table === undefined || timeToLive?.keyspace !== job.keyspace) return FINISHED;
-  const range = expiredRange(context.clock.now());
+  const range = expiredRange(context.clock.now() - (context.hardships?.expiryDelay(table.name) ?? 0));
   const page = await context.reader.range({ tables: [table], keyspace: job.keyspace, range, ...PAGE });
   const entries = page.count === 0 ? [] : page.text.split(ROW_SEPARATOR);
   await allFinished(entries.map((entry) => expire(context, table, timeToLive, itemPosition(entry))));

@@ -4,10 +4,12 @@ import { KeyweaveError } from '@keyweave/core/errors';
 import type { Clock } from '../clock.ts';
 import { StaleReads } from './stale-reads.ts';
 
+// These are a model. AWS says only that a batch may be partial, and that expired items go within a few days.
 const UNPROCESSED_SHARE = 0.2;
+const SHORTEST_EXPIRY_DELAY = 24 * 3_600_000;
 
 export interface FidelityOptions {
-  /** Adds AWS's own hardships, for tests: stale reads, lagging indexes, partial batches, partition ceilings and quotas. */
+  /** Adds AWS's own hardships, for tests: stale reads, lagging indexes, late TTL, partial batches, partition ceilings and quotas. */
   fidelity?: 'aws' | undefined;
   /** With `fidelity`, picks which hardships strike. The same seed gives the same run. */
   seed?: number | undefined;
@@ -32,6 +34,11 @@ export class Hardships {
   /** A number from 0 to 1 that follows from the seed and the subject alone. */
   chance(subject: string): number {
     return hash('sha256', `${this.seed} ${subject}`, 'buffer').readUInt32BE() / 2 ** 32;
+  }
+
+  /** How long, in milliseconds, a table's expired items stay. */
+  expiryDelay(tableName: string): number {
+    return (1 + this.chance(`expiry ${tableName}`)) * SHORTEST_EXPIRY_DELAY;
   }
 
   leavesUnprocessed(): boolean {

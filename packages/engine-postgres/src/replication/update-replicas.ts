@@ -51,7 +51,7 @@ export const updateReplicas: Handler<'UpdateTable'> = async (context, input) => 
       throw new KeyweaveError(error.code, `Could not change the replica in ${region}. ${error.message}`);
     });
   });
-  return { TableDescription: describe(name, (await context.catalog.require(name)).definition) };
+  return { TableDescription: describe(name, (await context.catalog.require(name)).definition, context.clock) };
 };
 
 function readUpdate(check: Constraints, update: ReplicaUpdate, path: string): ReplicaUpdate {

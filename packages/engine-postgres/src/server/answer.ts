@@ -4,6 +4,7 @@ import type { Engine, InputOf, OperationName } from '@keyweave/core/engine/engin
 import { onlyReads } from '@keyweave/core/engine/only-reads';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { AccessKey } from './access-keys.ts';
+import { countContainers } from './json-shape.ts';
 import { Load, overloaded, type ServerLimits } from './load.ts';
 import { describeError, type LogEntry } from './log.ts';
 import { checkLocalCaller } from './loopback.ts';
@@ -25,6 +26,7 @@ export interface AnswerSettings {
   limits: ServerLimits;
   log: ((entry: LogEntry) => void) | undefined;
   logRequests: boolean;
+  metrics: boolean;
 }
 
 /** What has been learned of a request so far. */
@@ -48,7 +50,7 @@ export class Answerer {
     this.#engine = engine;
     this.#settings = settings;
     this.#load = new Load(settings.limits);
-    this.#pages = pagesOf(engine);
+    this.#pages = pagesOf(engine, settings.metrics);
   }
 
   /** How many requests the engine is working on. */
@@ -104,11 +106,13 @@ export class Answerer {
     exchange.operation = operation;
     const claim = keys && readClaim(request, keys);
     const body = await readBody(request, this.#load);
+    let containers = 0;
     this.#running++;
     try {
       if (this.#running > limits.requests) throw overloaded();
       if (claim) verify(request, body, claim);
       exchange.key = claim?.key;
+      containers = this.#load.takeContainers(countContainers(body, operation));
       const input = parseBody(body) as Input;
       if (claim?.key.access === 'read-only' && !onlyReads(operation, input)) {
         throw new ServiceError('AccessDeniedException', `This access key is read-only, and this ${operation} is not`);
@@ -118,15 +122,17 @@ export class Answerer {
         engine.sendForText === undefined
           ? JSON.stringify(await engine.send(operation, input))
           : await engine.sendForText(operation, input);
-      return { status: 200, json };
+      // A small request can have a reply of 16 MB. That of a read can be dropped, and asked for again.
+      if (this.#load.isOverdrawn && onlyReads(operation, input)) throw overloaded();
+      return { status: 200, body: json };
     } finally {
       this.#running--;
-      this.#load.release(body.length);
+      this.#load.release(body.length, containers);
     }
   }
 }
 
 /** An engine has no address. The one that the caller used is known to work, even through a proxy. */
 function endpointsReply({ headers }: IncomingMessage): Reply {
-  return { status: 200, json: JSON.stringify({ Endpoints: [{ Address: headers.host, CachePeriodInMinutes: 1440 }] }) };
+  return { status: 200, body: JSON.stringify({ Endpoints: [{ Address: headers.host, CachePeriodInMinutes: 1440 }] }) };
 }

@@ -20,6 +20,8 @@ export interface ServeOptions {
   log?: ((entry: LogEntry) => void) | undefined;
   /** Whether `log` is told of every other request too. */
   logRequests?: boolean | undefined;
+  /** Whether anyone may read `/metrics`, which names the tables. The default is yes without `keys`, and no with them. */
+  metrics?: boolean | undefined;
   limits?: Partial<ServerLimits> | undefined;
 }
 
@@ -42,7 +44,7 @@ export async function serve(engine: Engine, options: ServeOptions = {}): Promise
   const { host = '127.0.0.1', port = 8000, tls, log, logRequests = false } = options;
   const keys = 'keys' in options ? keysById(options.keys) : undefined;
   const limits = limitsOf(options.limits);
-  const answerer = new Answerer(engine, { keys, limits, log, logRequests });
+  const answerer = new Answerer(engine, { keys, limits, log, logRequests, metrics: options.metrics ?? !keys });
   const server = await createListener(tls, limits, (request, response) => answerer.answer(request, response));
   const authority = await listen(server, keys ? host : loopbackAddress(host), port);
   server.on('error', (error) => answerer.log({ level: 'error', ...describeError(error) }));

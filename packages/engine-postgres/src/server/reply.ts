@@ -5,7 +5,9 @@ import { type ErrorCode, KeyweaveError } from '@keyweave/core/errors';
 
 export interface Reply {
   status: number;
-  json: string;
+  body: string;
+  /** The default is DynamoDB's JSON. */
+  contentType?: string;
 }
 
 interface Envelope {
@@ -52,19 +54,19 @@ const NAMES_BY_CODE: Partial<Record<ErrorCode, string>> = {
 export function errorReply(error: unknown): Reply {
   const { name, message, details } = asServiceError(error);
   const { status = 400, namespace = SERVICE_NAMESPACE, messageMember = 'message' } = ENVELOPES.get(name) ?? {};
-  return { status, json: JSON.stringify({ __type: `${namespace}#${name}`, [messageMember]: message, ...details }) };
+  return { status, body: JSON.stringify({ __type: `${namespace}#${name}`, [messageMember]: message, ...details }) };
 }
 
 export function isRefusalOfCaller(error: unknown): boolean {
   return error instanceof ServiceError && REFUSALS_OF_CALLER.includes(error.name);
 }
 
-export function writeReply(response: ServerResponse, { status, json }: Reply, requestId: string): void {
-  const body = Buffer.from(json);
+export function writeReply(response: ServerResponse, reply: Reply, requestId: string): void {
+  const body = Buffer.from(reply.body);
   // Node takes a flat list of names and text values with the least work.
-  response.writeHead(status, [
+  response.writeHead(reply.status, [
     'Content-Type',
-    'application/x-amz-json-1.0',
+    reply.contentType ?? 'application/x-amz-json-1.0',
     'Content-Length',
     String(body.length),
     'x-amzn-RequestId',

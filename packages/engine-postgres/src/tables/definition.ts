@@ -61,8 +61,8 @@ export interface TableDefinition {
   readonly ProvisionedThroughput?: ProvisionedThroughput;
   readonly OnDemandThroughput?: OnDemandThroughput;
   readonly throughputHistory?: ThroughputHistory;
-  /** When it last switched to on-demand, in epoch seconds. */
-  readonly onDemandSince?: number;
+  /** The last few times that it switched to on demand, in epoch seconds. */
+  readonly onDemandSwitches?: readonly number[];
   readonly TableClass?: TableClass;
   readonly DeletionProtectionEnabled: boolean;
   readonly Tags: Tag[];

@@ -4,6 +4,7 @@ import type {
   ThroughputDescription,
 } from '@keyweave/core/engine/table-operations';
 import { describeStreamAndReplicas } from '../changes/description.ts';
+import type { Clock } from '../clock.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
 import { decreasesToday, type Throughput } from './throughput.ts';
 
@@ -15,11 +16,12 @@ export function tableArn(name: string): string {
 export function describe(
   name: string,
   definition: TableDefinition,
+  clock: Clock,
   status: TableDescription['TableStatus'] = definition.replication?.copyingFrom ? 'CREATING' : 'ACTIVE',
 ): TableDescription {
   const indexes = (local: boolean): SecondaryIndexDescription[] | undefined => {
     const ofKind = definition.indexes.filter((index) => index.local === local);
-    return ofKind.length > 0 ? ofKind.map((index) => describeIndex(name, index)) : undefined;
+    return ofKind.length > 0 ? ofKind.map((index) => describeIndex(name, index, clock)) : undefined;
   };
   return {
     TableName: name,
@@ -31,9 +33,9 @@ export function describe(
     AttributeDefinitions: definition.AttributeDefinitions,
     BillingModeSummary: {
       BillingMode: definition.BillingMode,
-      LastUpdateToPayPerRequestDateTime: definition.onDemandSince,
+      LastUpdateToPayPerRequestDateTime: definition.onDemandSwitches?.at(-1),
     },
-    ProvisionedThroughput: describeThroughput(definition),
+    ProvisionedThroughput: describeThroughput(definition, clock),
     OnDemandThroughput: definition.OnDemandThroughput,
     TableClassSummary: definition.TableClass && { TableClass: definition.TableClass },
     DeletionProtectionEnabled: definition.DeletionProtectionEnabled,
@@ -43,7 +45,7 @@ export function describe(
   };
 }
 
-function describeIndex(tableName: string, index: IndexDefinition): SecondaryIndexDescription {
+function describeIndex(tableName: string, index: IndexDefinition, clock: Clock): SecondaryIndexDescription {
   const { IndexName, KeySchema, Projection } = index;
   const description = { IndexName, KeySchema, Projection, IndexArn: `${tableArn(tableName)}/index/${IndexName}` };
   if (index.local) return description;
@@ -51,21 +53,21 @@ function describeIndex(tableName: string, index: IndexDefinition): SecondaryInde
     ...description,
     IndexStatus: index.backfilling ? 'CREATING' : 'ACTIVE',
     Backfilling: index.backfilling,
-    ProvisionedThroughput: describeThroughput(index),
+    ProvisionedThroughput: describeThroughput(index, clock),
     OnDemandThroughput: index.OnDemandThroughput,
   };
 }
 
-function describeThroughput({
-  ProvisionedThroughput,
-  throughputHistory: history = {},
-}: Throughput): ThroughputDescription {
+function describeThroughput(
+  { ProvisionedThroughput, throughputHistory: history = {} }: Throughput,
+  clock: Clock,
+): ThroughputDescription {
   return {
     ReadCapacityUnits: 0,
     WriteCapacityUnits: 0,
     ...ProvisionedThroughput,
     LastIncreaseDateTime: history.LastIncreaseDateTime,
     LastDecreaseDateTime: history.LastDecreaseDateTime,
-    NumberOfDecreasesToday: decreasesToday(history, Date.now() / 1000),
+    NumberOfDecreasesToday: decreasesToday(history, clock.now() / 1000),
   };
 }

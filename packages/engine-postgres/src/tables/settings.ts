@@ -3,7 +3,7 @@ import type { TableSettings } from '@keyweave/core/engine/table-operations';
 import type { Constraints } from '../validation/constraints.ts';
 import type { TableDefinition } from './definition.ts';
 import { readOnDemandThroughput, readThroughput } from './table-members.ts';
-import { changedThroughput, refuseSameThroughput } from './throughput.ts';
+import { changedThroughput, DAILY_SWITCHES, refuseSameThroughput } from './throughput.ts';
 
 export function readSettings(check: Constraints, input: TableSettings): TableSettings {
   check.oneOf(input.BillingMode, 'billingMode', ['PROVISIONED', 'PAY_PER_REQUEST']);
@@ -37,12 +37,13 @@ function withBillingMode(
   now: number,
 ): TableDefinition {
   if (mode === definition.BillingMode) return definition;
+  const switches = definition.onDemandSwitches ?? [];
   const none = { ProvisionedThroughput: undefined, OnDemandThroughput: undefined, throughputHistory: undefined };
   return {
     ...definition,
     ...none,
     BillingMode: mode,
-    onDemandSince: mode === 'PAY_PER_REQUEST' ? now : definition.onDemandSince,
+    onDemandSwitches: mode === 'PAY_PER_REQUEST' ? [...switches, now].slice(-DAILY_SWITCHES) : switches,
     indexes: definition.indexes.map((index) => ({ ...index, ...none })),
   };
 }

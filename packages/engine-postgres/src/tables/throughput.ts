@@ -2,7 +2,9 @@
 import type { OnDemandThroughput, ProvisionedThroughput } from '@keyweave/core/engine/table-operations';
 import { invalid } from '../validation/invalid.ts';
 
-const DAY_SECONDS = 86_400;
+export const DAY_SECONDS = 86_400;
+/** How often in 24 hours AWS lets a table be switched to on demand. */
+export const DAILY_SWITCHES = 4;
 
 /** Times are epoch seconds. */
 export interface ThroughputHistory {

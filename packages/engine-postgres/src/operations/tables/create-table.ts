@@ -31,7 +31,7 @@ export const createTable: Handler<'CreateTable'> = async (context, input) => {
   if (!(await addTable(context, name, definition))) {
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
   }
-  return { TableDescription: withUsage(describe(name, definition)) };
+  return { TableDescription: withUsage(describe(name, definition, context.clock)) };
 };
 
 export function draftDefinition(input: CreateTableInput): DraftDefinition {

@@ -18,6 +18,6 @@ export const deleteTable: Handler<'DeleteTable'> = async (context, input) => {
       throw invalid(`${name} is a global table. Remove its replicas with UpdateTable first.`);
     const usage = await usageOf(context, table);
     await dropTable(context, table);
-    return { TableDescription: withUsage(describe(name, table.definition, 'DELETING'), usage) };
+    return { TableDescription: withUsage(describe(name, table.definition, context.clock, 'DELETING'), usage) };
   });
 };

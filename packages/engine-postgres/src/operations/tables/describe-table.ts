@@ -5,5 +5,5 @@ import type { Handler } from '../operation.ts';
 
 export const describeTable: Handler<'DescribeTable'> = async (context, input) => {
   const table = await context.catalog.require(tableNameOf(input.TableName));
-  return { Table: withUsage(describe(table.name, table.definition), await usageOf(context, table)) };
+  return { Table: withUsage(describe(table.name, table.definition, context.clock), await usageOf(context, table)) };
 };

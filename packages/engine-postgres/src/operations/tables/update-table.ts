@@ -47,6 +47,6 @@ export const updateTable: Handler<'UpdateTable'> = async (context, input) => {
     const definition = withAttributes({ ...settled, indexes, stream }, attributes);
     checkDefinition(definition);
     await changeTable(context, table, definition, jobs);
-    return { TableDescription: withUsage(describe(name, definition), usage) };
+    return { TableDescription: withUsage(describe(name, definition, context.clock), usage) };
   });
 };
