@@ -45,7 +45,7 @@ describeOnServer('tables', () => {
     [{ GlobalSecondaryIndexes: [index('gsi', ['pk']), index('gsi', ['pk'])] }, 'Duplicate index name'],
     [{ GlobalSecondaryIndexes: [index('gsi', ['pk'], 'INCLUDE')] }, 'NonKeyAttributes is not specified'],
     [{ GlobalSecondaryIndexes: [null] }, 'must not be null'],
-    [{ SSESpecification: { Enabled: true } }, 'does not support'],
+    [{ WarmThroughput: { ReadUnitsPerSecond: 12_000 } }, 'does not support'],
   ])('CreateTable refuses %j', async (members, message) => {
     await expect(createTable(db.engine, { pk: 'S' }, members)).rejects.toMatchObject(invalid(message));
   });

@@ -1,11 +1,15 @@
 import { BackgroundJobs } from './background/background-jobs.ts';
 import { type Clock, systemClock } from './clock.ts';
+import { MasterKeys } from './encryption/master-keys.ts';
+import { Vault } from './encryption/vault.ts';
 import type { Hardships } from './fidelity/hardships.ts';
 import { Accounts } from './metering/accounts.ts';
 import { Meter } from './metering/meter.ts';
 import type { Peer } from './replication/peers.ts';
+import { ConversionStore } from './storage/conversion-store.ts';
 import type { Database } from './storage/database.ts';
 import { JobStore } from './storage/job-store.ts';
+import { KeyStore } from './storage/key-store.ts';
 import { LeaseStore } from './storage/lease-store.ts';
 import { LedgerStore } from './storage/ledger-store.ts';
 import { LinkStore } from './storage/link-store.ts';
@@ -23,6 +27,7 @@ export interface ContextOptions {
   region?: string | undefined;
   peers?: ReadonlyMap<string, Peer>;
   hardships?: Hardships | undefined;
+  masterKeys?: MasterKeys | undefined;
 }
 
 /** The parts of one engine, which every operation is given. */
@@ -30,10 +35,12 @@ export class Context {
   readonly clock: Clock;
   readonly region: string;
   readonly peers: ReadonlyMap<string, Peer>;
+  readonly vault: Vault;
   readonly reader: Reader;
   readonly writer: Writer;
   readonly tableStore: TableStore;
   readonly jobStore: JobStore;
+  readonly conversionStore: ConversionStore;
   readonly tokenSweeper: TokenSweeper;
   readonly logStore: LogStore;
   readonly linkStore: LinkStore;
@@ -51,21 +58,29 @@ export class Context {
 
   constructor(
     database: Database,
-    { clock = systemClock, region = 'local', peers = new Map(), hardships }: ContextOptions = {},
+    {
+      clock = systemClock,
+      region = 'local',
+      peers = new Map(),
+      masterKeys = new MasterKeys(),
+      hardships,
+    }: ContextOptions = {},
   ) {
     this.clock = clock;
     this.region = region;
     this.peers = peers;
-    this.reader = new Reader(database);
-    this.writer = new Writer(database, clock);
+    this.vault = new Vault(new KeyStore(database), masterKeys);
+    this.reader = new Reader(database, this.vault);
+    this.writer = new Writer(database, clock, this.vault);
     this.tableStore = new TableStore(database);
     this.jobStore = new JobStore(database);
+    this.conversionStore = new ConversionStore(database);
     this.tokenSweeper = new TokenSweeper(database);
-    this.logStore = new LogStore(database);
+    this.logStore = new LogStore(database, this.vault);
     this.linkStore = new LinkStore(database);
     this.leaseStore = new LeaseStore(database);
     this.usageStore = new UsageStore(database);
-    this.ledgerStore = new LedgerStore(database);
+    this.ledgerStore = new LedgerStore(database, this.vault);
     this.scalingStore = new ScalingStore(database);
     this.hardships = hardships;
     clock.attach?.(this);

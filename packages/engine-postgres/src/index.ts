@@ -1,10 +1,13 @@
 import { Context } from './context.ts';
+import type { EncryptionOptions } from './encryption/key-list.ts';
+import { MasterKeys } from './encryption/master-keys.ts';
 import { createEngine, type PostgresEngine } from './engine.ts';
 import { type FidelityOptions, readFidelity } from './fidelity/hardships.ts';
 import { locate, type PostgresOptions } from './location.ts';
 import { engineContexts, type RegionOptions, readRegions } from './regions.ts';
 import { Database } from './storage/database.ts';
 
+export type { EncryptionOptions } from './encryption/key-list.ts';
 export type { PostgresEngine } from './engine.ts';
 export type { FidelityOptions } from './fidelity/hardships.ts';
 export type { PostgresOptions, PostgresPool } from './location.ts';
@@ -22,11 +25,15 @@ export type { LogEntry } from './server/log.ts';
  * postgres({ memory: true }); // embedded, for tests
  * postgres({ url: process.env.DATABASE_URL }); // a server; throws if the variable is unset
  */
-export function postgres(options: PostgresOptions & RegionOptions & FidelityOptions = {}): PostgresEngine {
+export function postgres(
+  options: PostgresOptions & RegionOptions & FidelityOptions & EncryptionOptions = {},
+): PostgresEngine {
   const { connect, target } = locate(options);
   const database = new Database(connect);
+  const masterKeys = new MasterKeys(options, options.memory);
   const context = new Context(database, {
-    ...readRegions(options),
+    ...readRegions(options, masterKeys),
+    masterKeys,
     clock: options.clock,
     hardships: readFidelity(options),
   });

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { KeyweaveError } from '@keyweave/core/errors';
 import { defaultDataDir, type EmbeddedLocation, openEmbedded } from './embedded/index.ts';
+import { ENCRYPTION_OPTIONS } from './encryption/key-list.ts';
 import { FIDELITY_OPTIONS } from './fidelity/hardships.ts';
 import {
   borrowedConnections,
@@ -33,7 +34,7 @@ export interface Location {
 }
 
 const PLACES = ['url', 'pool', 'dataDir', 'memory'];
-const OTHER_OPTIONS = ['region', 'peers', ...FIDELITY_OPTIONS];
+const OTHER_OPTIONS = ['region', 'peers', ...FIDELITY_OPTIONS, ...ENCRYPTION_OPTIONS];
 
 /** The embedded database is never picked by accident, as it would be if an unset variable meant "the default". */
 export function locate(options: PostgresOptions): Location {

@@ -1,5 +1,6 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import { Context } from './context.ts';
+import type { MasterKeys } from './encryption/master-keys.ts';
 import type { PostgresEngine } from './engine.ts';
 import { locate, type PostgresOptions } from './location.ts';
 import type { Peer } from './replication/peers.ts';
@@ -21,7 +22,10 @@ export interface RegionOptions {
 /** Lets one engine be the peer of another. */
 export const engineContexts = new WeakMap<object, Context>();
 
-export function readRegions({ region, peers = {} }: RegionOptions): {
+export function readRegions(
+  { region, peers = {} }: RegionOptions,
+  masterKeys?: MasterKeys,
+): {
   region: string | undefined;
   peers: Map<string, Peer>;
 } {
@@ -36,16 +40,20 @@ export function readRegions({ region, peers = {} }: RegionOptions): {
   }
   // One list of all the Regions can serve every engine.
   const others = Object.entries(peers).filter(([name]) => name !== region);
-  return { region, peers: new Map(others.map(([name, place]) => [name, openPeer(name, place)])) };
+  return { region, peers: new Map(others.map(([name, place]) => [name, openPeer(name, place, masterKeys)])) };
 }
 
-function openPeer(region: string, place: NonNullable<RegionOptions['peers']>[string]): Peer {
+function openPeer(
+  region: string,
+  place: NonNullable<RegionOptions['peers']>[string],
+  masterKeys: MasterKeys | undefined,
+): Peer {
   if (typeof place === 'function') return { context: () => contextOf(place(), region), close: async () => {} };
   if (typeof place !== 'object' || place === null || !('url' in place || 'pool' in place)) {
     throw misconfigured(`The peer ${region} must be { url }, { pool } or a function that returns an engine.`);
   }
   const database = new Database(locate(place).connect);
-  const context = new Context(database, { region });
+  const context = new Context(database, { region, masterKeys });
   return { context: () => context, close: () => database.close() };
 }
 

@@ -1,6 +1,7 @@
 import type { BackupOperations } from './backup-operations.ts';
 import type { CapacityOperations } from './capacity-operations.ts';
 import type { ItemOperations } from './item-operations.ts';
+import type { KeyOperations } from './key-operations.ts';
 import type { ReplicaOperations } from './replica-operations.ts';
 import type { StatementOperations } from './statement-operations.ts';
 import type { StreamOperations, TimeToLiveOperations } from './stream-operations.ts';
@@ -13,6 +14,7 @@ export interface Operations
     BackupOperations,
     TransferOperations,
     CapacityOperations,
+    KeyOperations,
     StatementOperations,
     TableOperations,
     StreamOperations,

@@ -12,6 +12,8 @@ const RETRY_PAUSE = 1000;
 /** How long a round waits for a step before the next round starts without it. */
 const PATIENCE = 1000;
 const STEPS_PER_ROUND = 6;
+/** How long an engine that lacks a table's key leaves that table's duty to others. */
+const KEYLESS_PAUSE = 30_000;
 
 interface Task {
   readonly duty: Duty;
@@ -29,6 +31,7 @@ export class BackgroundJobs {
   readonly #context: Context;
   readonly #underWay = new Map<string, Promise<void>>();
   readonly #warned = new Set<string>();
+  readonly #declinedUntil = new Map<string, number>();
   #tasks = new Map<string, Task>();
   #state: 'new' | 'asleep' | 'working' | 'stopped' = 'new';
   #working: Promise<void> = Promise.resolve();
@@ -52,7 +55,11 @@ export class BackgroundJobs {
 
   /** Another process may have given the table work since this one last looked. */
   noticeTable({ logged, definition, indexes }: Table): void {
-    const hasWork = logged || definition.timeToLive !== undefined || indexes.some((index) => index.backfilling);
+    const hasWork =
+      logged ||
+      definition.timeToLive !== undefined ||
+      definition.encryption?.converting !== undefined ||
+      indexes.some((index) => index.backfilling);
     if (hasWork && this.#state === 'asleep') this.#run();
   }
 
@@ -111,7 +118,8 @@ export class BackgroundJobs {
     this.#surveyDue = Infinity;
     try {
       const duties = await listDuties(this.#context);
-      const names = duties.map((duty) => duty.name);
+      for (const [name, until] of this.#declinedUntil) if (until < performance.now()) this.#declinedUntil.delete(name);
+      const names = duties.map((duty) => duty.name).filter((name) => !this.#declinedUntil.has(name));
       const held = names.length > 0 || this.#hasLeases ? await this.#context.leaseStore.take(names) : new Set();
       const ours = duties.filter((duty) => held.has(duty.name));
       this.#tasks = new Map(
@@ -156,6 +164,8 @@ export class BackgroundJobs {
     } catch (error) {
       failed = !(error instanceof StaleTable);
       if (failed) this.#report(error);
+      if (error instanceof KeyweaveError && error.code === 'DecryptionFailed')
+        this.#declinedUntil.set(task.duty.name, performance.now() + KEYLESS_PAUSE);
     }
     task.slow = failed || performance.now() - started >= PATIENCE;
     task.due = failed ? performance.now() + RETRY_PAUSE : Math.min(task.due, performance.now() + pause);

@@ -1,4 +1,5 @@
 import type { Context } from '../context.ts';
+import { convertLog, convertRows } from '../encryption/convert.ts';
 import { scalingDuties } from '../metering/auto-scaling.ts';
 import { replicaDuties } from '../replication/sender.ts';
 import type { Job } from '../storage/job-store.ts';
@@ -13,6 +14,8 @@ const JOB_STEPS: Record<Job['kind'], (context: Context, job: Job) => Promise<num
   count: (context, job) => context.usageStore.countSome(job.keyspace).then(() => AT_ONCE),
   purge: (context, job) => context.jobStore.purgeSome(job.keyspace).then(() => AT_ONCE),
   expire: expireSome,
+  convert: convertRows,
+  'convert-log': convertLog,
 };
 
 const jobDuties: DutySource = async (context) =>

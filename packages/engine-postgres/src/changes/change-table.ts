@@ -1,6 +1,7 @@
 // What must be committed with a change to a table's stream, TTL or replicas follows from its definitions before and after.
 
 import type { Context } from '../context.ts';
+import { conversionCalls } from '../encryption/convert.ts';
 import { checkQuotas } from '../fidelity/quotas.ts';
 import { withChangeTimes } from '../replication/shared-settings.ts';
 import { addJob } from '../storage/job-store.ts';
@@ -21,7 +22,12 @@ interface Transition {
 }
 
 function transitionCalls(transition: Transition): Call[] {
-  return [...streamCalls(transition), ...timeToLiveCalls(transition), ...replicaCalls(transition)];
+  return [
+    ...streamCalls(transition),
+    ...timeToLiveCalls(transition),
+    ...replicaCalls(transition),
+    ...conversionCalls(transition.table, transition.before, transition.after),
+  ];
 }
 
 /** Creates a table whose indexes have their keyspaces. Returns false if the name is taken. */

@@ -85,17 +85,24 @@ export async function runTransaction(
   checkOneActionEach(writes);
   checkTransactionSize(actions.map(({ write, bytes }) => bytes ?? write.bytes));
   const token = idempotency && { address: tokenAddress(idempotency.token), print: fingerprintOf(idempotency.request) };
+  const { vault } = context;
+  const dataKey = writes.find(({ table }) => table.sealing?.dataKey)?.table.sealing?.dataKey;
   const judge = (rows: readonly (Row | undefined)[]): TransactionVerdict => {
     if (token === undefined) return attempt(actions, rows);
-    const receipt = liveReceipt(rows[writes.length], context.clock.now());
+    const receipt = liveReceipt(rows[writes.length], context.clock.now(), (text) => vault.open(text));
     if (receipt !== undefined) return replay(writes, receipt, token.print);
     const verdict = attempt(actions, rows);
     if (verdict.refusal) return verdict;
     const sizes = verdict.outcomes.map(({ before, after }) => Math.max(before?.size ?? 0, after?.size ?? 0));
-    const row = receiptRow({ fingerprint: token.print, sizes }, context.clock.now());
+    const row = receiptRow({ fingerprint: token.print, sizes }, context.clock.now(), (text) =>
+      vault.reseal(text, dataKey),
+    );
     return { ...verdict, extra: { address: token.address, row } };
   };
-  const { charges, refusal } = await commitWrites(context, writes, judge, token?.address, cancelledBy);
+  const { charges, refusal } = await (token
+    ? // The token may have been used before with another table, whose key then sealed its receipt.
+      vault.withKeys(() => commitWrites(context, writes, judge, token.address, cancelledBy))
+    : commitWrites(context, writes, judge, undefined, cancelledBy));
   if (refusal) throw refusal;
   if (token) context.tokenSweeper.sweepIfDue(context.clock.now());
   return charges;

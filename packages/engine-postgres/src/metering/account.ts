@@ -144,7 +144,8 @@ export class Account {
   #closeLines(): void {
     this.#keepKeys(KEYS_RECORDED);
     const add = (subject: LedgerLine['subject'], label: string, traffic: Traffic): void => {
-      this.#lines.push({ keyspace: this.keyspace, minute: this.#minute, subject, label, ...traffic });
+      const dataKey = subject === 'key' ? this.table.sealing?.dataKey : undefined;
+      this.#lines.push({ keyspace: this.keyspace, minute: this.#minute, subject, label, dataKey, ...traffic });
     };
     for (const [operation, traffic] of this.#operations) {
       add('operation', operation, traffic);

@@ -1,6 +1,7 @@
 import { getOwn } from '@keyweave/core/engine/attribute-value';
 import type { OperationName } from '@keyweave/core/engine/engine';
 import { ServiceError } from '@keyweave/core/engine/service-error';
+import { keyOperations } from '../encryption/rotate-keys.ts';
 import { replicaOperations } from '../replication/describe-replication.ts';
 import { batchOperations } from './batches/index.ts';
 import { capacityOperations } from './capacity/index.ts';
@@ -21,6 +22,7 @@ const OPERATIONS: OperationGroup = {
   ...streamOperations,
   ...timeToLiveOperations,
   ...replicaOperations,
+  ...keyOperations,
   ...statementOperations,
   ...batchOperations,
   ...transactionOperations,

@@ -1,5 +1,6 @@
 import { changeTable } from '../changes/change-table.ts';
 import type { Context } from '../context.ts';
+import { specificationFor, updatedEncryption } from '../encryption/table-encryption.ts';
 import { addJob } from '../storage/job-store.ts';
 import type { Call } from '../storage/round-trip.ts';
 import type { IndexDefinition, Replication, SharedSetting, TableDefinition } from '../tables/definition.ts';
@@ -20,6 +21,7 @@ const ADOPT: Record<SharedSetting, (adoption: Adoption) => Adopted> = {
   regions: adoptRegions,
   indexes: adoptIndexes,
   timeToLive: adoptTimeToLive,
+  encryption: adoptEncryption,
 };
 
 /** Takes over one shared setting that another replica changed later, and returns whether there was one. */
@@ -89,4 +91,10 @@ async function adoptTimeToLive({ context, table, theirs }: Adoption): Adopted {
   if (attribute === undefined) return { changed: { timeToLive: undefined } };
   const [keyspace] = (await context.tableStore.newKeyspaces(1)) as [number];
   return { changed: { timeToLive: { attribute, keyspace } } };
+}
+
+/** Each Region has data keys of its own. */
+async function adoptEncryption({ context, table, theirs }: Adoption): Adopted {
+  const specification = specificationFor(context, theirs.encryption);
+  return { changed: { encryption: await updatedEncryption(context, specification, table.definition.encryption) } };
 }

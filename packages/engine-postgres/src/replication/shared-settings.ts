@@ -1,4 +1,4 @@
-// The Regions, the global indexes with the billing mode, and TTL are the same in every replica. For each, the latest change wins.
+// The Regions, the global indexes with the billing mode, TTL and encryption are the same in every replica. For each, the latest change wins.
 import { isDeepStrictEqual } from 'node:util';
 import type { SecondaryIndex } from '@keyweave/core/engine/table-operations';
 import { writeStamp } from '../storage/stamps.ts';
@@ -16,6 +16,7 @@ const VALUES: Record<SharedSetting, (definition: TableDefinition) => unknown> = 
   regions: regionsOf,
   indexes: ({ indexes, BillingMode }) => JSON.stringify([indexes.map(indexShape), BillingMode]),
   timeToLive: ({ timeToLive }) => timeToLive?.attribute,
+  encryption: ({ encryption }) => encryption?.dataKey !== undefined,
 };
 
 export const SHARED_SETTINGS = Object.keys(VALUES) as SharedSetting[];

@@ -1,4 +1,5 @@
 // UpdateTable's ReplicaUpdates.
+
 import { randomUUID } from 'node:crypto';
 import type { ReplicaUpdate } from '@keyweave/core/engine/replica-operations';
 import { ServiceError } from '@keyweave/core/engine/service-error';
@@ -6,6 +7,7 @@ import { KeyweaveError } from '@keyweave/core/errors';
 import { addTable, changeTable, dropTable } from '../changes/change-table.ts';
 import { newStream } from '../changes/stream.ts';
 import type { Context } from '../context.ts';
+import { requestedEncryption, specificationFor } from '../encryption/table-encryption.ts';
 import type { Handler } from '../operations/operation.ts';
 import type { Link } from '../storage/link-store.ts';
 import { writeStamp } from '../storage/stamps.ts';
@@ -102,7 +104,7 @@ async function addReplica(context: Context, table: Table, region: string): Promi
 
 async function firstReplication({ tableStore, region }: Context, { definition }: Table): Promise<Replication> {
   const [keyspace] = (await tableStore.newKeyspaces(1)) as [number];
-  const stamps = { regions: '', indexes: '', timeToLive: '' };
+  const stamps = { regions: '', indexes: '', timeToLive: '', encryption: '' };
   return { id: definition.TableId, region, others: [], keyspace, copyingTo: [], stamps };
 }
 
@@ -121,6 +123,7 @@ async function replicaDefinition(peer: Context, source: TableDefinition, region:
     TableClass: source.TableClass,
     DeletionProtectionEnabled: false,
     Tags: [],
+    encryption: await requestedEncryption(peer, specificationFor(peer, source.encryption)),
     indexes: source.indexes.map((index) => ({ ...index, keyspace: nextKeyspace(), backfilling: undefined })),
     stream: source.stream && newStream(source.stream.view),
     timeToLive: source.timeToLive && { ...source.timeToLive, keyspace: nextKeyspace() },

@@ -45,6 +45,7 @@ const ENVELOPES = new Map<string, Envelope>([
 const NAMES_BY_CODE: Partial<Record<ErrorCode, string>> = {
   InvalidInput: 'ValidationException',
   NotSupported: 'ValidationException',
+  DecryptionFailed: 'AccessDeniedException',
   Throttled: 'ThrottlingException',
   Contention: 'ThrottlingException',
   Unavailable: 'ServiceUnavailable',

@@ -21,7 +21,7 @@ const PURGE = statement('select keyweave.purge_rows($1, 2000)');
 /** Work that outlasts a request: filling a new index, counting rows, deleting expired items, or the rows of a dropped table or index. */
 export interface Job {
   readonly keyspace: number;
-  readonly kind: 'backfill' | 'count' | 'expire' | 'purge';
+  readonly kind: 'backfill' | 'convert' | 'convert-log' | 'count' | 'expire' | 'purge';
   readonly tableName: string;
   readonly position: RowPosition;
 }
@@ -32,6 +32,11 @@ export function addJob(kind: Job['kind'], keyspace: number, tableName: string): 
 
 export function finishJob(kind: Job['kind'], keyspace: number): Call {
   return [FINISH, `${keyspace}`, kind];
+}
+
+/** Never moves a job backwards, so processes that work on the same one do no harm. */
+export function advanceJob({ keyspace, kind }: Job, { partition, sort }: RowPosition): Call {
+  return [ADVANCE, `${keyspace}`, kind, binary(partition), binary(sort)];
 }
 
 function parseJob([keyspace, kind, tableName, partition, sort]: Columns): Job {
@@ -62,9 +67,8 @@ export class JobStore {
     await this.#database.run([finishJob(kind, keyspace)]);
   }
 
-  /** Never moves a job backwards, so processes that work on the same one do no harm. */
-  async advance(job: Job, { partition, sort }: RowPosition): Promise<void> {
-    await this.#database.rows(ADVANCE, `${job.keyspace}`, job.kind, binary(partition), binary(sort));
+  async advance(job: Job, position: RowPosition): Promise<void> {
+    await this.#database.run([advanceJob(job, position)]);
   }
 
   /** Deletes the keyspace's next rows, and with the last of them its job. */

@@ -1,5 +1,6 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { Traffic } from '@keyweave/core/engine/capacity-operations';
+import type { Vault } from '../encryption/vault.ts';
 import type { Database } from './database.ts';
 import { intArray } from './parameters.ts';
 import { type Call, type Columns, rowsAt, statement } from './round-trip.ts';
@@ -10,11 +11,11 @@ export const RETENTION = { operation: 35 * 24 * 60, partition: 24 * 60, key: 24 
 // Rows are written in key order, so that two processes cannot deadlock.
 const ADD_LINES = statement(`
   insert into keyweave.ledger as old
-  select keyspace, subject, minute, sha256(convert_to(label, 'UTF8')), label,
+  select keyspace, subject, minute, decode(label_hash, 'hex'), min(label),
     sum("Requests"), sum("ReadUnits"), sum("WriteUnits"), sum("ThrottledReads"), sum("ThrottledWrites")
-  from json_to_recordset($1::json) as line(keyspace integer, subject text, minute integer, label text,
+  from json_to_recordset($1::json) as line(keyspace integer, subject text, minute integer, label_hash text, label text,
     "Requests" bigint, "ReadUnits" float8, "WriteUnits" float8, "ThrottledReads" bigint, "ThrottledWrites" bigint)
-  group by keyspace, subject, minute, label order by 1, 2, 3, 4
+  group by keyspace, subject, minute, label_hash order by 1, 2, 3, 4
   on conflict (keyspace, subject, minute, label_hash) do update set
     requests = old.requests + excluded.requests,
     read_units = old.read_units + excluded.read_units,
@@ -41,7 +42,7 @@ const LINES = 'from keyweave.ledger where keyspace = any ($1) and subject = $2 a
 const BY_MINUTE = statement(
   `select keyspace, minute, label, ${SUMS} ${LINES} group by 1, 2, 3 order by 2, array_position($1, keyspace), 3`,
 );
-const BY_LABEL = statement(`select keyspace, min(minute), label, ${SUMS} ${LINES} group by 1, 3`);
+const BY_LABEL = statement(`select keyspace, min(minute), min(label), ${SUMS} ${LINES} group by 1, label_hash`);
 const SPEND = statement(`
   insert into keyweave.buckets as old values ($1, $2, $3::float8 - $4::float8, $6, $7, false)
   on conflict (keyspace, kind) do update set
@@ -57,6 +58,8 @@ export interface LedgerLine extends Traffic {
   readonly minute: number;
   readonly subject: keyof typeof RETENTION;
   readonly label: string;
+  /** Seals the label, if that is a hot key of an encrypted table. */
+  readonly dataKey?: number | undefined;
 }
 
 export interface Spending {
@@ -75,21 +78,23 @@ export function forgetCapacity(keyspaces: readonly number[]): Call {
 /** The usage ledger, the partitions' bounds and the shared token buckets. */
 export class LedgerStore {
   readonly #database: Database;
+  readonly #vault: Vault;
   readonly #spender = randomUUID();
 
-  constructor(database: Database) {
+  constructor(database: Database, vault: Vault) {
+    this.#vault = vault;
     this.#database = database;
   }
 
   /** Adds lines and splits, and returns all the splits of these keyspaces. With `minute`, it also drops what is too old by then. */
-  add(
+  async add(
     lines: readonly LedgerLine[],
     splits: readonly { keyspace: number; start: number }[],
     keyspaces: readonly number[],
     minute: number | undefined,
   ): Promise<Map<number, number[]>> {
     const writes: Call[] = [
-      [ADD_LINES, JSON.stringify(lines)],
+      [ADD_LINES, JSON.stringify(await this.#asStored(lines))],
       [ADD_SPLITS, JSON.stringify(splits)],
     ];
     if (minute !== undefined) writes.push([TRIM, `${minute}`]);
@@ -97,6 +102,20 @@ export class LedgerStore {
       writes,
       result: splitsIn(rowsAt(results, 0)),
     }));
+  }
+
+  /** An engine that lacks a table's key can still count its requests, but cannot record their keys. */
+  async #asStored(lines: readonly LedgerLine[]): Promise<object[]> {
+    const stored: object[] = [];
+    for (const line of lines) {
+      const { label: plain, dataKey } = line;
+      const label =
+        dataKey === undefined
+          ? plain
+          : await this.#vault.withKeys(() => this.#vault.reseal(plain, dataKey)).catch(() => undefined);
+      if (label !== undefined) stored.push({ ...line, label, label_hash: hash('sha256', plain) });
+    }
+    return stored;
   }
 
   async splits(keyspace: number): Promise<number[]> {
@@ -117,13 +136,14 @@ export class LedgerStore {
       `${first}`,
       `${last}`,
     );
-    return rows.map(([keyspace, minute, label, ...sums]) => {
+    const labels = await this.#vault.openAll(rows.map(([, , label]) => label as string));
+    return rows.map(([keyspace, minute, , ...sums], position) => {
       const [Requests = 0, ReadUnits = 0, WriteUnits = 0, ThrottledReads = 0, ThrottledWrites = 0] = sums.map(Number);
       return {
         keyspace: Number(keyspace),
         minute: Number(minute),
         subject,
-        label: label as string,
+        label: labels[position] as string,
         Requests,
         ReadUnits,
         WriteUnits,

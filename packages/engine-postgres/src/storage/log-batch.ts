@@ -1,3 +1,4 @@
+import type { BatchSeals } from './batch-seals.ts';
 import { type ChangeKind, printLine } from './log-lines.ts';
 import { intArray, textArray } from './parameters.ts';
 import { type Call, statement } from './round-trip.ts';
@@ -32,11 +33,13 @@ export function stampAddresses({ tables, addresses }: WriteEntry): RowAddress[] 
 /** Gathers the changes of one write batch, in order, for the logs of their tables. */
 export class LogBatch {
   readonly #now: number;
+  readonly #seals: BatchSeals;
   readonly #logs = new Map<number, { lines: string[]; own: number }>();
   /** About how much the log adds to the batch. */
   bytes = 0;
 
-  constructor(now: number) {
+  constructor(now: number, seals: BatchSeals) {
+    this.#seals = seals;
     this.#now = Math.floor(now);
   }
 
@@ -46,10 +49,12 @@ export class LogBatch {
     note: LogNote,
     current: ReadonlyMap<string, Row | undefined>,
   ): RowChange | undefined {
-    const { table, kind, before } = note;
+    const { table, kind } = note;
+    const before = this.#seals.seal(table.id, note.before);
+    const after = this.#seals.seal(table.id, row);
     const foreign = note.stamp !== undefined;
     const restamp = foreign ? undefined : this.#restamp(address, note, current);
-    const line = printLine({ kind, foreign, stamp: note.stamp ?? restamp?.row?.text ?? '', before, after: row });
+    const line = printLine({ kind, foreign, stamp: note.stamp ?? restamp?.row?.text ?? '', before, after });
     const log = this.#logs.get(table.id) ?? { lines: [], own: 0 };
     this.#logs.set(table.id, log);
     log.lines.push(line);

@@ -1,3 +1,4 @@
+import type { Vault } from '../encryption/vault.ts';
 import type { Database } from './database.ts';
 import { type LogLine, parseLine } from './log-lines.ts';
 import { type Call, type Columns, rowsAt, statement } from './round-trip.ts';
@@ -105,8 +106,10 @@ function parseHold([tableId, name, tableName, start, stop, stoppedAt, details]: 
 /** Reads the tables' change logs. Every read sees each write that was acknowledged before it. */
 export class LogStore {
   readonly #database: Database;
+  readonly #vault: Vault;
 
-  constructor(database: Database) {
+  constructor(database: Database, vault: Vault) {
+    this.#vault = vault;
     this.#database = database;
   }
 
@@ -135,7 +138,16 @@ export class LogStore {
         position++;
       }
     }
-    return { hold, trimmed: false, entries };
+    return {
+      hold,
+      trimmed: false,
+      entries: await this.#vault.withKeys(() => entries.map((entry) => this.#open(entry))),
+    };
+  }
+
+  #open(entry: LogEntry): LogEntry {
+    const [before, after] = [this.#vault.openRow(entry.before), this.#vault.openRow(entry.after)];
+    return before === entry.before && after === entry.after ? entry : { ...entry, before, after };
   }
 
   /** The first position whose time is not before `time`, or else the position that the next change will have. */

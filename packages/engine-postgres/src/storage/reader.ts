@@ -1,3 +1,5 @@
+import { isSealed, SEAL_MARK } from '../encryption/data-key.ts';
+import type { Vault } from '../encryption/vault.ts';
 import { Batcher, type Pending } from './batcher.ts';
 import type { Database } from './database.ts';
 import { binary, intArray } from './parameters.ts';
@@ -51,6 +53,7 @@ interface PointRead {
  */
 export class Reader {
   readonly #database: Database;
+  readonly #vault: Vault;
   readonly #points = new Batcher<PointRead, (Row | undefined)[]>({
     lanes: 2,
     enough: 12,
@@ -64,7 +67,8 @@ export class Reader {
     run: (batch) => this.#readRanges(batch),
   });
 
-  constructor(database: Database) {
+  constructor(database: Database, vault: Vault) {
+    this.#vault = vault;
     this.#database = database;
   }
 
@@ -91,8 +95,11 @@ export class Reader {
     let start = 0;
     for (const { request, resolve, reject } of batch) {
       const end = start + request.addresses.length;
-      if (areLive(request.tables)) resolve(rows.slice(start, end));
-      else reject(new StaleTable());
+      const found = rows.slice(start, end);
+      if (!areLive(request.tables)) reject(new StaleTable());
+      else if (found.some((row) => row !== undefined && isSealed(row.text)))
+        this.#openRows(found).then(resolve, reject);
+      else resolve(found);
       start = end;
     }
   }
@@ -104,9 +111,19 @@ export class Reader {
     ]);
     const areLive = parseLiveVersions(rowsAt(results, -1));
     batch.forEach(({ request, resolve, reject }, position) => {
-      if (areLive(request.tables)) resolve(parsePage(rowsAt(results, position)[0] as Columns, request));
-      else reject(new StaleTable());
+      const page = parsePage(rowsAt(results, position)[0] as Columns, request);
+      if (!areLive(request.tables)) reject(new StaleTable());
+      else if (isSealed(page.text) || page.text.includes(`\n${SEAL_MARK}`)) this.#openPage(page).then(resolve, reject);
+      else resolve(page);
     });
+  }
+
+  #openRows(rows: readonly (Row | undefined)[]): Promise<(Row | undefined)[]> {
+    return this.#vault.withKeys(() => rows.map((row) => this.#vault.openRow(row)));
+  }
+
+  async #openPage(page: Page): Promise<Page> {
+    return { ...page, text: (await this.#vault.openAll(page.text.split(ROW_SEPARATOR))).join(ROW_SEPARATOR) };
   }
 }
 

@@ -22,6 +22,13 @@ export interface TableVersion {
   readonly id: number;
   readonly version: number;
   readonly stamping?: Stamping | undefined;
+  readonly sealing?: Sealing | undefined;
+}
+
+/** Set on a table that may have sealed rows. What it writes to these keyspaces is sealed by the data key, if it has one. */
+export interface Sealing {
+  readonly dataKey: number | undefined;
+  readonly keyspaces: readonly number[];
 }
 
 /** Where a global table keeps the stamps of its keys, and the Region that its own writes name. */

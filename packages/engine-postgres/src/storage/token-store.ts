@@ -24,13 +24,14 @@ function expiryPrefix(time: number): string {
   return `["${new Date(time).toISOString()}"`;
 }
 
-export function receiptRow(receipt: Receipt, now: number): Row {
-  const text = `${expiryPrefix(now + LIFETIME_MILLISECONDS)},${JSON.stringify(receipt)}]`;
+/** The expiry stays readable, for the sweep. */
+export function receiptRow(receipt: Receipt, now: number, seal: (text: string) => string): Row {
+  const text = `${expiryPrefix(now + LIFETIME_MILLISECONDS)},${JSON.stringify(seal(JSON.stringify(receipt)))}]`;
   return { size: text.length, text };
 }
 
-export function liveReceipt(row: Row | undefined, now: number): Receipt | undefined {
-  return row === undefined || row.text < expiryPrefix(now) ? undefined : JSON.parse(row.text)[1];
+export function liveReceipt(row: Row | undefined, now: number, open: (text: string) => string): Receipt | undefined {
+  return row === undefined || row.text < expiryPrefix(now) ? undefined : JSON.parse(open(JSON.parse(row.text)[1]));
 }
 
 /** Deletes expired tokens. Transactions set it going, so an engine that makes none does no work. */

@@ -1,13 +1,14 @@
 import type { Clock } from '../clock.ts';
+import type { Vault } from '../encryption/vault.ts';
+import { BatchSeals } from './batch-seals.ts';
 import type { Pending } from './batcher.ts';
 import type { Database, Decision } from './database.ts';
 import { LogBatch, type LogNote, stampAddresses } from './log-batch.ts';
 import { addressArrays, intArray, textArray } from './parameters.ts';
 import { type Call, type CallResult, rowsAt, statement } from './round-trip.ts';
-import { liveVersionsCall, parseLiveVersions, parseRows, readRowsCall } from './row-statements.ts';
+import { liveVersionsCall, lockBatchCall, parseLiveVersions, parseRows, readRowsCall } from './row-statements.ts';
 import { type Row, type RowAddress, rowId, StaleTable, type TableVersion } from './rows.ts';
 
-const LOCK_BATCH = statement('select keyweave.lock_batch($1, $2)');
 const DELETE_ROWS = statement('select keyweave.delete_rows($1, $2, $3)');
 const PUT_ROWS = statement(`
   insert into keyweave.items (keyspace, partition, sort, size, item)
@@ -45,6 +46,7 @@ export type PendingWrite = Pending<WriteEntry & { readonly ids: readonly string[
 export async function commitBatch(
   database: Database,
   clock: Clock,
+  vault: Vault,
   batch: readonly PendingWrite[],
 ): Promise<PendingWrite[]> {
   const addresses = new Map<string, RowAddress>();
@@ -57,10 +59,10 @@ export async function commitBatch(
   for (const { request } of batch) for (const stamp of stampAddresses(request)) addresses.set(rowId(stamp), stamp);
   const ids = [...addresses.keys()];
   // Locking is a statement of its own, so that the snapshots of the reads are taken after it.
-  const lock: Call = [LOCK_BATCH, intArray([...tableIds].sort(ascending)), intArray(locks)];
+  const lock = lockBatchCall([...tableIds].sort(ascending), locks);
   const settlements = await database.transact(
     [lock, liveVersionsCall(batch), readRowsCall([...addresses.values()])],
-    (results) => evaluate(batch, ids, results, new LogBatch(clock.now())),
+    (results) => evaluate(batch, ids, results, clock.now(), new BatchSeals(vault)),
   );
   for (const settle of settlements) settle();
   return batch.slice(settlements.length);
@@ -70,11 +72,13 @@ function evaluate(
   batch: readonly PendingWrite[],
   ids: string[],
   results: CallResult[],
-  log: LogBatch,
+  now: number,
+  seals: BatchSeals,
 ): Decision<(() => void)[]> {
+  const log = new LogBatch(now, seals);
   const areLive = parseLiveVersions(rowsAt(results, 1));
   const stored = parseRows(rowsAt(results, 2), ids.length);
-  const current = new Map(ids.map((id, position) => [id, stored[position]]));
+  const current = new Map(ids.map((id, position) => [id, seals.open(id, stored[position])]));
   const latest = new Map<string, RowChange>();
   const settlements: (() => void)[] = [];
   let writtenBytes = 0;
@@ -88,6 +92,7 @@ function evaluate(
     if (writtenBytes + log.bytes > MAX_WRITTEN_BYTES) break;
     try {
       if (!areLive(request.tables)) throw new StaleTable();
+      seals.admit(request.tables, () => [...request.ids, ...stampAddresses(request).map(rowId)]);
       const { changes, result } = request.decide(request.ids.map((id) => current.get(id)));
       for (const change of changes) {
         apply(change);
@@ -99,10 +104,10 @@ function evaluate(
       settlements.push(() => reject(error));
     }
   }
-  return { writes: [...writeCalls(latest.values()), ...log.calls()], result: settlements };
+  return { writes: [...writeCalls(latest.values(), seals), ...log.calls()], result: settlements };
 }
 
-function writeCalls(changes: Iterable<RowChange>): Call[] {
+function writeCalls(changes: Iterable<RowChange>, seals: BatchSeals): Call[] {
   const deleted: RowAddress[] = [];
   const put: RowAddress[] = [];
   const sizes: number[] = [];
@@ -113,7 +118,7 @@ function writeCalls(changes: Iterable<RowChange>): Call[] {
     } else {
       put.push(address);
       sizes.push(row.size);
-      texts.push(row.text);
+      texts.push(seals.seal(address.keyspace, row).text);
     }
   }
   const calls: Call[] = [];

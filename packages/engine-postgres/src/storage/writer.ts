@@ -1,5 +1,6 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import type { Clock } from '../clock.ts';
+import type { Vault } from '../encryption/vault.ts';
 import { Batcher } from './batcher.ts';
 import type { Database } from './database.ts';
 import { rowId } from './rows.ts';
@@ -15,6 +16,7 @@ const MAX_BYTES = 4 * 1024 * 1024;
 export class Writer {
   readonly #database: Database;
   readonly #clock: Clock;
+  readonly #vault: Vault;
   /** Items in batches under way. Later writes to them wait here, in order, and not on a lock in PostgreSQL. */
   readonly #busy = new Set<string>();
   readonly #batcher = new Batcher<PendingWrite['request'], unknown>({
@@ -24,14 +26,19 @@ export class Writer {
     run: (batch) => this.#commit(batch).finally(() => this.#release(batch)),
   });
 
-  constructor(database: Database, clock: Clock) {
+  constructor(database: Database, clock: Clock, vault: Vault) {
+    this.#vault = vault;
     this.#clock = clock;
     this.#database = database;
   }
 
   /** Resolves once the entry is durably committed. Rejects with `StaleTable` if one of its tables has changed. */
   write<Result>({ tables, addresses, bytes, decide }: WriteEntry<Result>): Promise<Result> {
-    return this.#batcher.submit({ tables, addresses, bytes, decide, ids: addresses.map(rowId) }) as Promise<Result>;
+    const entry = { tables, addresses, bytes, decide, ids: addresses.map(rowId) };
+    const written = tables.some((table) => table.sealing)
+      ? this.#vault.withKeys(() => this.#batcher.submit(entry))
+      : this.#batcher.submit(entry);
+    return written as Promise<Result>;
   }
 
   #take(queue: PendingWrite[]): PendingWrite[] {
@@ -61,7 +68,7 @@ export class Writer {
   async #commit(batch: readonly PendingWrite[]): Promise<void> {
     let left = batch;
     try {
-      while (left.length > 0) left = await commitBatch(this.#database, this.#clock, left);
+      while (left.length > 0) left = await commitBatch(this.#database, this.#clock, this.#vault, left);
     } catch (error) {
       if (left.length > 1 && error instanceof KeyweaveError && error.code === 'EngineError') {
         // PostgreSQL refused something and rolled back. One at a time, only the entry at fault fails.

@@ -33,7 +33,18 @@ export interface TimeToLive {
   readonly keyspace: number;
 }
 
-export type SharedSetting = 'regions' | 'indexes' | 'timeToLive';
+export type SharedSetting = 'regions' | 'indexes' | 'timeToLive' | 'encryption';
+
+/** Encryption at rest. While it is being switched off, there is only `converting`. */
+export interface Encryption {
+  /** The id of the key that seals what is written. */
+  readonly dataKey?: number;
+  /** The ARN of the master key that wraps it, and the name by which that was asked for. */
+  readonly masterKey?: string;
+  readonly requested?: string;
+  /** Set until all that was stored before has been brought under the data key, or out of encryption. */
+  readonly converting?: 'ENABLING' | 'UPDATING' | 'DISABLING';
+}
 
 /** This table's place in a global table. */
 export interface Replication {
@@ -71,6 +82,7 @@ export interface TableDefinition {
   readonly stream?: StreamDefinition;
   readonly timeToLive?: TimeToLive;
   readonly replication?: Replication;
+  readonly encryption?: Encryption;
   /** The keyspaces whose hottest keys are tracked. */
   readonly insights?: readonly number[];
 }

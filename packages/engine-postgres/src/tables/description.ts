@@ -5,6 +5,7 @@ import type {
 } from '@keyweave/core/engine/table-operations';
 import { describeStreamAndReplicas } from '../changes/description.ts';
 import type { Clock } from '../clock.ts';
+import { describeEncryption } from '../encryption/table-encryption.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
 import { decreasesToday, type Throughput } from './throughput.ts';
 
@@ -17,7 +18,11 @@ export function describe(
   name: string,
   definition: TableDefinition,
   clock: Clock,
-  status: TableDescription['TableStatus'] = definition.replication?.copyingFrom ? 'CREATING' : 'ACTIVE',
+  status: TableDescription['TableStatus'] = definition.replication?.copyingFrom
+    ? 'CREATING'
+    : definition.encryption?.converting
+      ? 'UPDATING'
+      : 'ACTIVE',
 ): TableDescription {
   const indexes = (local: boolean): SecondaryIndexDescription[] | undefined => {
     const ofKind = definition.indexes.filter((index) => index.local === local);
@@ -33,12 +38,15 @@ export function describe(
     AttributeDefinitions: definition.AttributeDefinitions,
     BillingModeSummary: {
       BillingMode: definition.BillingMode,
-      LastUpdateToPayPerRequestDateTime: definition.onDemandSwitches?.at(-1),
+      LastUpdateToPayPerRequestDateTime:
+        definition.onDemandSwitches?.at(-1) ??
+        (definition.BillingMode === 'PAY_PER_REQUEST' ? definition.CreationDateTime : undefined),
     },
     ProvisionedThroughput: describeThroughput(definition, clock),
     OnDemandThroughput: definition.OnDemandThroughput,
     TableClassSummary: definition.TableClass && { TableClass: definition.TableClass },
     DeletionProtectionEnabled: definition.DeletionProtectionEnabled,
+    SSEDescription: describeEncryption(definition.encryption),
     GlobalSecondaryIndexes: indexes(false),
     LocalSecondaryIndexes: indexes(true),
     ...describeStreamAndReplicas(name, definition),

@@ -42,9 +42,15 @@ export function tableFromRecord(name: string, { id, version, definition: text }:
   const definition: TableDefinition = JSON.parse(text);
   const key = keySchemaOf(definition.KeySchema, definition);
   const indexes = definition.indexes.map((index) => indexOf(index, keySchemaOf(index.KeySchema, definition), key));
-  const { stream, replication } = definition;
+  const { encryption, stream, replication } = definition;
   const logged = stream?.enabled === true || replication !== undefined;
-  return { name, id, version, key, indexes, definition, logged, stamping: replication };
+  const sealing = encryption && { dataKey: encryption.dataKey, keyspaces: sealedKeyspaces(id, definition) };
+  return { name, id, version, key, indexes, definition, logged, stamping: replication, sealing };
+}
+
+/** The index of expiry times is not among them: its rows hold only the positions of items. */
+export function sealedKeyspaces(id: number, { indexes, replication }: TableDefinition): number[] {
+  return [id, ...indexes.map((index) => index.keyspace), ...(replication ? [replication.keyspace] : [])];
 }
 
 function keySchemaOf(elements: readonly KeySchemaElement[], definition: TableDefinition): KeySchema {

@@ -1,6 +1,7 @@
 import type { DbOptions } from '@keyweave/core/client/types';
 import type { Engine } from '@keyweave/core/engine/engine';
 import { Context } from '../context.ts';
+import { MasterKeys } from '../encryption/master-keys.ts';
 import { createEngine, type PostgresEngine } from '../engine.ts';
 import { type FidelityOptions, readFidelity } from '../fidelity/hardships.ts';
 import { Database } from '../storage/database.ts';
@@ -16,7 +17,11 @@ export { type TestClock, testClock } from './test-clock.ts';
  */
 export function testEngine(options: FidelityOptions = {}): PostgresEngine {
   const database = new Database(emptyDatabase);
-  const context = new Context(database, { clock: options.clock, hardships: readFidelity(options) });
+  const context = new Context(database, {
+    clock: options.clock,
+    hardships: readFidelity(options),
+    masterKeys: new MasterKeys({}, true),
+  });
   return createEngine(database, 'a test database in memory', context);
 }
 

@@ -3,6 +3,7 @@ import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { CreateTableInput, SecondaryIndex } from '@keyweave/core/engine/table-operations';
 import { addTable } from '../../changes/change-table.ts';
 import { checkStreamSpecification, requestedStream } from '../../changes/stream.ts';
+import { requestedEncryption } from '../../encryption/table-encryption.ts';
 import { checkDefinition, type DraftDefinition } from '../../tables/definition-rules.ts';
 import { describe } from '../../tables/description.ts';
 import { readSettings } from '../../tables/settings.ts';
@@ -27,7 +28,7 @@ export const createTable: Handler<'CreateTable'> = async (context, input) => {
   const draft = draftDefinition(input);
   const keyspaces = await context.tableStore.newKeyspaces(draft.indexes.length);
   const indexes = draft.indexes.map((index, position) => ({ ...index, keyspace: keyspaces[position] as number }));
-  const definition = { ...draft, indexes };
+  const definition = { ...draft, indexes, encryption: await requestedEncryption(context, input.SSESpecification) };
   if (!(await addTable(context, name, definition))) {
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
   }
@@ -58,7 +59,6 @@ export function draftDefinition(input: CreateTableInput): DraftDefinition {
     if (input[member]?.length === 0) throw invalidParameter(`List of ${member} is empty`);
   }
   checkDefinition(draft);
-  if (input.SSESpecification?.Enabled) refuseUnsupported(input, ['SSESpecification']);
   refuseUnsupported(input, ['ResourcePolicy', 'WarmThroughput', 'VectorIndexes', 'GlobalTableSourceArn']);
   return { ...draft, stream: requestedStream(input.StreamSpecification) };
 }
