@@ -205,6 +205,35 @@ describe('under load', () => {
     await eventually('ok', unsigned());
   });
 
+  test('past the limit, reads already under way are throttled rather than held, and writes are answered', async () => {
+    await start({ limits: { bytes: MB } });
+    const answers = [];
+    send.mockImplementation(() => new Promise((resolve) => answers.push(resolve)));
+    const admitted = Promise.all([outcome(unsigned('Scan')), outcome(unsigned('PutItem'))]);
+    while (answers.length < 2) await setTimeout(10);
+    send.mockResolvedValue({ text: 'x'.repeat(16 * MB) });
+    const socket = rawCaller(`${head(2)}{}`);
+    await once(socket, 'readable');
+    for (const answer of answers) answer({});
+    expect(await admitted).toEqual(['ThrottlingException', 'ok']);
+    socket.destroy();
+  });
+
+  test('a body that parses into very many values is served alone, beside small ones', async () => {
+    await start();
+    const wide = (operation) => unsigned(operation, `{"a":[${'{},'.repeat(1_000_000)}{}]}`);
+    expect(await outcome(wide('PutItem'))).toBe('ValidationException');
+    const answers = [];
+    send.mockImplementationOnce(() => new Promise((resolve) => answers.push(resolve)));
+    const first = outcome(wide('BatchWriteItem'));
+    while (answers.length < 1) await setTimeout(10);
+    expect(await outcome(wide('BatchWriteItem'))).toBe('ThrottlingException');
+    expect(await outcome(unsigned())).toBe('ok');
+    answers[0]({});
+    expect(await first).toBe('ok');
+    expect(await outcome(unsigned('PutItem', '{"a":[]}'.padEnd(MB)))).toBe('ok');
+  }, 30_000);
+
   test.each([
     ['stops in its headers', 'POST / HTTP/1.1\r\n', { headersMs: 50 }],
     ['stops in its body', `${head(10)}{`, { transferMs: 50 }],

@@ -27,17 +27,21 @@ export const DEFAULT_LIMITS: ServerLimits = {
   idleMs: 600_000,
 };
 
+// Each takes about a hundred bytes, parsed and then normalised, for as few as three on the wire.
+const MAX_PARSED_CONTAINERS = 500_000;
+
 /** DynamoDB's own word for it: every SDK backs off and sends again, and knows that nothing was applied. */
 export function overloaded(): ServiceError {
   return new ServiceError('ThrottlingException', 'The server has too much work. Nothing was done: try again.');
 }
 
-/** Counts the bytes that the server holds for its callers. */
+/** Counts the memory that the server holds for its callers. */
 export class Load {
   readonly #limits: ServerLimits;
   /** A reply that waits behind another on its connection is not told when the connection ends. */
   readonly #unsent = new WeakMap<Socket, Set<() => void>>();
   #bytes = 0;
+  #containers = 0;
 
   constructor(limits: ServerLimits) {
     this.#limits = limits;
@@ -50,8 +54,21 @@ export class Load {
     return true;
   }
 
-  release(bytes: number): void {
+  /** Counts what a body is parsed into. One request may pass the limit, so that any valid one can be served. */
+  takeContainers(count: number): number {
+    if (count > 0 && this.#containers > MAX_PARSED_CONTAINERS) throw overloaded();
+    this.#containers += count;
+    return count;
+  }
+
+  release(bytes: number, containers = 0): void {
     this.#bytes -= bytes;
+    this.#containers -= containers;
+  }
+
+  /** Only replies that their callers have yet to take can bring this about. */
+  get isOverdrawn(): boolean {
+    return this.#bytes > this.#limits.bytes;
   }
 
   /** Counts a reply until its caller has taken it, and hangs up on one who does not. */

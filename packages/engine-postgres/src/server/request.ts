@@ -3,7 +3,6 @@ import type { IncomingMessage } from 'node:http';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import { objectOf } from '../validation/attribute-values.ts';
 import { malformed } from '../validation/invalid.ts';
-import { checkJsonDepth } from './json-depth.ts';
 import { type Load, overloaded } from './load.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
@@ -57,7 +56,6 @@ export function readBody(request: IncomingMessage, load: Load): Promise<Buffer> 
 export function parseBody(body: Buffer): object {
   // Decoding alone would store U+FFFD in place of each bad byte.
   if (!isUtf8(body)) throw malformed('The request body is not valid UTF-8');
-  checkJsonDepth(body);
   return objectOf(parseJson(body.toString()), 'The request body');
 }
 
