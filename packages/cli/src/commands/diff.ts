@@ -30,6 +30,6 @@ async function diff(flags: Flags): Promise<void> {
     const differences = await db.diff();
     if (flags.json) console.log(JSON.stringify({ differences }, undefined, 2));
     else printDifferences(differences);
-    if (flags.exitCode && differences.length > 0) throw new ExitStatus(DRIFT);
+    if (flags.exitCode && differences.some(({ kind }) => kind !== 'unsupported')) throw new ExitStatus(DRIFT);
   });
 }

@@ -9,6 +9,7 @@ interface Flags extends ConfigFlags {
   watch?: true;
   check?: true;
   acceptDataLoss?: true;
+  freeRetired?: true;
 }
 
 export function define(command: Command): void {
@@ -17,6 +18,11 @@ export function define(command: Command): void {
     .addOption(new Option('--check', 'write nothing, and fail if the output is out of date').conflicts('watch'))
     .addOption(
       new Option('--accept-data-loss', 'go ahead with changes that would strand stored items').conflicts('check'),
+    )
+    .addOption(
+      new Option('--free-retired', 'free the index places of retired patterns, once every table is migrated').conflicts(
+        ['check', 'watch'],
+      ),
     )
     .addOption(configOption())
     .action(async (flags: Flags) => {

@@ -1,6 +1,7 @@
 import { generate, openClient } from '@keyweave/codegen';
 import { KeyweaveError } from '@keyweave/core';
 import { sessionOf } from '@keyweave/core/client/connect';
+import { diff } from '@keyweave/core/push/diff';
 import { deleteTables, pushWith } from '@keyweave/core/push/push';
 import { type Command, Option } from 'commander';
 import { printDifferences } from '../differences.ts';
@@ -55,9 +56,11 @@ async function apply(db: object, policy: Parameters<typeof pushWith>[1]): Promis
 async function push(flags: Flags): Promise<void> {
   await withClient(await loadProject(flags), async (db, target) => {
     console.log(`${flags.dryRun ? 'Comparing with' : 'Pushing to'} ${target}`);
-    const differences = await db.diff();
+    const differences = await diff(sessionOf(db), flags.rolling);
     if (flags.dryRun) return printDifferences(differences);
     const isRefused = differences.some(({ kind }) => kind === 'conflict');
+    if (isRefused && !flags.rolling)
+      console.log('If there is no data worth keeping, `keyweave push --reset` starts afresh.');
     const accepted = flags.rolling || isRefused ? [] : differences.filter(({ destroys }) => destroys);
     await requireConsent(
       accepted.map(({ table, destroys }) => `${table}: ${destroys}`),

@@ -132,6 +132,8 @@ export class EntityComparison {
         `Make it optional, or give it a default. Or: ${setIt}`,
       );
     else if (old && now.encrypted && !old.encrypted) this.#note(site, 'backfill', 'stored values must be encrypted');
+    else if (now.late && !(old?.late && old.default) && now.default && !this.entity.managed.includes(name))
+      this.#note(site, 'backfill', 'stored items read as having its default, which a backfill stores');
     else if (!old || old.removed) this.#note(site, 'harmless', 'a new field');
   }
 

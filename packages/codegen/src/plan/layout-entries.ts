@@ -45,8 +45,9 @@ export function layoutEntries(
   });
   const fields = entity.fields.flatMap(({ name, attribute }) => {
     const { late, from, encrypted, default: made } = locked.fields[attribute] as LockedField;
+    const isFilled = from || (late && made && !entity.managed.includes(name));
     return [
-      ...(from || (late && made === 'generated') ? [entry('field', name, [attribute, from])] : []),
+      ...(isFilled ? [entry('field', name, [attribute, from])] : []),
       ...(encrypted ? [entry('encrypted', name, attribute)] : []),
     ];
   });

@@ -111,6 +111,18 @@ export function parseLock(text: string, file: string): Lock {
   return lock;
 }
 
+/** Frees the places of retired patterns. `push` refuses to reuse one until `migrate` has removed the old keys. */
+export function withoutRetired(lock: Lock): Lock {
+  const tables = Object.entries(lock.tables).map(([name, table]): [string, LockedTable] => {
+    const used = Object.values(table.entities).flatMap(({ patterns }) => Object.values(patterns));
+    const indexes = Object.entries(table.indexes).filter(
+      ([index, { local }]) => local || used.some((pattern) => pattern.index === index),
+    );
+    return [name, { ...table, indexes: Object.fromEntries(indexes), retired: [] }];
+  });
+  return { ...lock, tables: Object.fromEntries(tables) };
+}
+
 export function lockText(lock: Lock): string {
   return `${JSON.stringify(lock, undefined, 2)}\n`;
 }

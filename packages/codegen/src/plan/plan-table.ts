@@ -41,6 +41,22 @@ function checkEntitiesApart({ entities, key }: TableIr): void {
   }
 }
 
+/** Items that have yet to move still lie under their former keys. */
+function checkFormerKeysApart({ entities }: TableIr): void {
+  for (const entity of entities) {
+    for (const { formerKey, site } of entity.upgrades) {
+      const other = formerKey && entities.find((each) => each !== entity && collision(formerKey, each.key));
+      if (other) {
+        refuse(
+          site,
+          `${other.name} can get a key that a stored ${entity.name} still has, and would overwrite it`,
+          `Start a key of ${other.name} with different text.`,
+        );
+      }
+    }
+  }
+}
+
 /** DynamoDB fills an index on stored attributes itself. Only what Keyweave computes needs a backfill. */
 function needsBackfill(pattern: PatternIr): boolean {
   const templates = templatesOf(pattern);
@@ -52,6 +68,7 @@ function needsBackfill(pattern: PatternIr): boolean {
 
 export function planTable(table: TableIr, lock: LockedTable | undefined): PlannedTable {
   checkEntitiesApart(table);
+  checkFormerKeysApart(table);
   checkMarkersApart(table.entities);
   const placed = placePatterns(table, lock);
   const indexOf = (pattern: PatternIr): IndexIr => placed.placements.get(pattern)?.index ?? table.key;

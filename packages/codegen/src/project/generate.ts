@@ -4,7 +4,7 @@ import { dirname, relative, sep } from 'node:path';
 import { type Compiled, compile } from '../compile.ts';
 import { HEADER } from '../emit/client-file.ts';
 import type { ChangeClass, ModelChange } from '../plan/changes.ts';
-import { lockText, parseLock } from '../plan/lock.ts';
+import { lockText, parseLock, withoutRetired } from '../plan/lock.ts';
 import { modelError, Problem, problemsIn } from '../problem.ts';
 import type { Project } from './config.ts';
 import { Declarations } from './declarations.ts';
@@ -50,7 +50,11 @@ function report(problems: readonly Problem[], model: string, sources: Set<string
 }
 
 /** Loads and compiles a project's model, and writes nothing. It adds the model's files to `sources`. */
-export async function compileProject(project: Project, sources = new Set<string>()): Promise<Compiled> {
+export async function compileProject(
+  project: Project,
+  sources = new Set<string>(),
+  freeRetired = false,
+): Promise<Compiled> {
   if (!existsSync(project.model))
     throw modelError(
       `There is no model at ${shown(project.model)}. Run \`keyweave init\`, or set \`model\` in keyweave.config.ts.`,
@@ -70,7 +74,12 @@ export async function compileProject(project: Project, sources = new Set<string>
   const previous = await readIfPresent(project.lockFile);
   const lock = previous === undefined ? undefined : parseLock(previous, shown(project.lockFile));
   try {
-    return compile(exports, lock, modelImport(project), readSource(sources));
+    return compile(
+      exports,
+      lock && freeRetired ? withoutRetired(lock) : lock,
+      modelImport(project),
+      readSource(sources),
+    );
   } catch (error) {
     throw modelError(report(problemsIn(error), project.model, sources));
   }
@@ -80,6 +89,8 @@ export interface GenerateOptions {
   readonly check?: boolean | undefined;
   /** Goes ahead with changes that would strand or hide stored items. */
   readonly acceptDataLoss?: boolean | undefined;
+  /** Lets new patterns take the places of those that were retired before. */
+  readonly freeRetired?: boolean | undefined;
 }
 
 function refuseStranding(changes: readonly ModelChange[], model: string, sources: Set<string>): void {
@@ -92,10 +103,10 @@ function refuseStranding(changes: readonly ModelChange[], model: string, sources
 
 export async function generate(
   project: Project,
-  { check, acceptDataLoss }: GenerateOptions = {},
+  { check, acceptDataLoss, freeRetired }: GenerateOptions = {},
   sources = new Set<string>(),
 ): Promise<GenerateResult> {
-  const { tables, source, lock, changes } = await compileProject(project, sources);
+  const { tables, source, lock, changes } = await compileProject(project, sources, freeRetired);
   if (!acceptDataLoss) refuseStranding(changes, project.model, sources);
   const previous = await readIfPresent(project.out);
   if (previous?.trim() && !previous.includes(HEADER))

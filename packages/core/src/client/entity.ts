@@ -15,6 +15,7 @@ import { childPath, fieldPath, type Path, splitPath } from './paths.ts';
 import type { EntityPlan, KeyPart, Values } from './plan.ts';
 import type { Table } from './table.ts';
 import { parse } from './validation.ts';
+import { deriveField } from './writes/managed-fields.ts';
 
 /** An entity's generated plan joined with its model: conversions between values and stored items. It does no I/O. */
 export class Entity {
@@ -162,8 +163,16 @@ export class Entity {
     try {
       return this.plan.decode(item);
     } catch (error) {
-      this.decodeFields(stored, Object.keys(this.plan.members));
-      throw error;
+      const underived = Object.keys(this.options.derived ?? {}).filter((field) => !(this.attributeOf(field) in item));
+      const fields = Object.keys(this.plan.members).filter((field) => !underived.includes(field));
+      const values = this.decodeFields(stored, fields);
+      if (underived.length === 0) throw error;
+      // The item was stored before the model derived these.
+      for (const field of underived) {
+        const value = deriveField(this, field, values);
+        if (value !== undefined) values[field] = value;
+      }
+      return values;
     }
   }
 

@@ -15,6 +15,8 @@ export class Table {
   readonly ready = new Set<string>();
   /** The layout id of each unique constraint, by `Entity.field`. */
   readonly uniqueIds = new Map<string, string>();
+  /** The fields that a backfill gives to old items, by entity. */
+  readonly fieldIds = new Map<string, { readonly id: string; readonly field: string }[]>();
 
   constructor(
     readonly plan: TablePlan,
@@ -32,8 +34,10 @@ export class Table {
     });
     for (const entity of this.entities)
       if (entity.plan.upgrades) entity.upgrader = new Upgrader(entity, entity.plan.upgrades, keyring);
-    for (const [id, { kind, entity, name }] of Object.entries(plan.layout))
+    for (const [id, { kind, entity, name }] of Object.entries(plan.layout)) {
       if (kind === 'unique') this.uniqueIds.set(`${entity}.${name}`, id);
+      if (kind === 'field') this.fieldIds.set(entity, [...(this.fieldIds.get(entity) ?? []), { id, field: name }]);
+    }
   }
 
   membersOf(collection: string): Entity[] {

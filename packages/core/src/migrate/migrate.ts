@@ -48,7 +48,7 @@ export async function migrate(client: Session, options: MigrateOptions = {}): Pr
         'IndexNotReady',
         `Table "${table.name}" lacks the index ${missing.IndexName}. Run \`keyweave push\` first`,
       );
-    checkLayout(table, await readLayout(session, table));
+    checkLayout(table, await readLayout(session, table), options.rolling === true);
     lives.push(live);
   }
   const tables: TableMigration[] = [];
@@ -105,6 +105,12 @@ function jobOf(table: Table, { text }: LayoutRecord, { rolling = false, tidy }: 
     .digest('base64url');
 }
 
+/** A writer may then have moved an item, with its retired attributes, to where the scan had already been. */
+function wasMoving(table: Table, { entries }: Layout, entity: string): boolean {
+  const steps = table.entities.find(({ name }) => name === entity)?.plan.upgrades ?? [];
+  return steps.some(({ id, formerKey }) => formerKey && entries[id]?.state !== 'ready');
+}
+
 /** What the pass has shown. An entry that left the model or joined it meanwhile is not covered. */
 function concluded(
   table: Table,
@@ -125,7 +131,7 @@ function concluded(
     )
       continue;
     if (state === 'retired') {
-      if (tidy || (kind === 'ttl' && !rolling)) delete entries[id];
+      if ((tidy || (kind === 'ttl' && !rolling)) && !wasMoving(table, start, entity)) delete entries[id];
     } else if (rolling) {
       if (state === 'pending' && (kind === 'unique' || kind === 'field') && Object.hasOwn(table.plan.layout, id))
         entries[id] = { ...entry, state: 'guarded' };
@@ -172,5 +178,16 @@ export async function migrateTable(
   await pass.complete();
   if (saved || pass.hasSaved) await checkpoint?.save();
   if (writes) await changeLayout(session, table, (now) => concluded(table, start, now, pass, options));
-  return { ...report, capacity: { read: run.reads.spent, write: run.writes.spent } };
+  const capacity = { read: run.reads.spent, write: run.writes.spent };
+  const mayHaveEscaped = ({ state, entity }: RecordedEntry): boolean =>
+    state === 'retired' && wasMoving(table, start, entity);
+  if (!writes || rolling || report.problemCount > 0 || !Object.values(start.entries).some(mayHaveEscaped))
+    return { ...report, capacity };
+  const second = await migrateTable(session, table, live, options);
+  return {
+    ...second,
+    resumed: report.resumed,
+    changed: report.changed + second.changed,
+    capacity: { read: capacity.read + second.capacity.read, write: capacity.write + second.capacity.write },
+  };
 }

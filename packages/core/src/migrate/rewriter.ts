@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { backOff } from '../client/backoff.ts';
+import { itemId } from '../client/batches/fetch-items.ts';
 import { pick } from '../client/derivations.ts';
 import type { Entity } from '../client/entity.ts';
 import { Expression } from '../client/expression.ts';
@@ -24,6 +25,7 @@ export interface Rewrite {
   readonly moves: boolean;
 }
 
+const LONGEST_CHAIN = 1000;
 const PASSING: readonly string[] = ['Throttled', 'Contention'];
 
 /**
@@ -94,8 +96,8 @@ export class Rewriter {
     return { stored, wanted, changed, moves: this.entity.table.keyAttributes.some((name) => changed.includes(name)) };
   }
 
-  /** Gives the item as it then is, or nothing if it has gone. */
-  async apply(first: Rewrite): Promise<Item | undefined> {
+  /** Gives the item as it then is, or nothing if it has gone. `waiting` is the keys of those that want its place. */
+  async apply(first: Rewrite, waiting: readonly string[] = []): Promise<Item | undefined> {
     const { session, entity } = this;
     const key = pick(first.stored, entity.table.keyAttributes);
     for (let rewrite = first, tries = 0; tries < MAX_ATTEMPTS; tries++) {
@@ -105,19 +107,29 @@ export class Rewriter {
         : [this.#update(rewrite, key)];
       const failed = await sendActions(session, actions);
       if (failed.length === 0) return rewrite.wanted;
-      if (failed[0] === 1) {
-        throw new KeyweaveError(
-          'AlreadyExists',
-          `${entity.name}: an item cannot move to its new key, as another is there`,
-          { entity: entity.name, key },
-        );
-      }
+      if (failed[0] === 1) await this.#makeRoom(rewrite, [...waiting, itemId(entity.table, key)]);
       if (tries > 1) await backOff(session, tries, 1, 250);
       const stored = await session.readConsistently(entity.table, key);
       if (!stored || !entity.plan.owns(stored)) return undefined;
       rewrite = this.plan(stored);
     }
     throw contention(`${entity.name}.migrate`);
+  }
+
+  /** Old and new keys can overlap, so the item in the way may itself be due to move. */
+  async #makeRoom({ stored, wanted }: Rewrite, waiting: readonly string[]): Promise<void> {
+    const { session, entity } = this;
+    const { table, name } = entity;
+    const occupant = await session.readConsistently(table, pick(wanted, table.keyAttributes));
+    if (!occupant) return;
+    const rewrite = entity.plan.owns(occupant) ? this.plan(occupant) : undefined;
+    if (!rewrite?.moves || waiting.includes(itemId(table, occupant)) || waiting.length > LONGEST_CHAIN) {
+      throw new KeyweaveError('AlreadyExists', `${name}: an item cannot move to its new key, as another is there`, {
+        entity: name,
+        key: pick(stored, table.keyAttributes),
+      });
+    }
+    await this.apply(rewrite, waiting);
   }
 
   /** Deletes the item, if nothing in it has changed, and then puts it under its new key, if that is free. */

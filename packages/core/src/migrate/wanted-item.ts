@@ -22,13 +22,12 @@ export interface Scope {
 
 const SHORTEST_SEALED_BYTES = 37;
 
-/** The fields that a write fills with a generated default, such as an id or the time. */
-function fillGenerated(entity: Entity, item: Item): void {
-  for (const [field, { attribute, optional, fallback }] of Object.entries(entity.plan.members)) {
-    if (optional || fallback || entity.keyFields.includes(field) || getOwn(item, attribute) !== undefined) continue;
-    const { schema } = entity.path(field);
-    const result = schema && safeParse(schema, undefined);
-    if (result?.success) storeField(entity, item, field, result.data);
+/** Gives old items the defaults that came after them. A constant is stored too, so that changing it later leaves them be. */
+function fillDefaults(entity: Entity, item: Item): void {
+  for (const { field } of entity.table.fieldIds.get(entity.name) ?? []) {
+    const { schema, fallback } = entity.path(field);
+    if (entity.options.derived?.[field] || getOwn(item, entity.attributeOf(field)) !== undefined) continue;
+    storeField(entity, item, field, fallback ? fallback() : schema && safeParse(schema, undefined).data);
   }
 }
 
@@ -90,9 +89,9 @@ export function itemPlanner(entity: Entity, scope: Scope): (stored: Item) => Ite
     let item = { ...(entity.upgrader?.upgrade(stored) ?? stored) };
     for (const attribute of scope.purge) delete item[attribute];
     if (scope.reshape) seal(entity, item, scope);
-    fillGenerated(entity, item);
+    fillDefaults(entity, item);
     derive(entity, item);
-    if (entity.upgrader?.steps.slice(shape).some((step) => step.formerKey)) item = rekeyed(entity, item);
+    if (entity.upgrader?.mayMove(stored)) item = rekeyed(entity, item);
     index(entity, item, fields);
     return item;
   };

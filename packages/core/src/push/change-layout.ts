@@ -1,3 +1,4 @@
+import type { Entity } from '../client/entity.ts';
 import { Expression } from '../client/expression.ts';
 import type { LayoutEntry } from '../client/plan.ts';
 import { noteReadiness } from '../client/readiness.ts';
@@ -79,12 +80,14 @@ export function declared(table: Table, before: LayoutRecord, rolling: boolean): 
   return { entries, rolling: before.rolling || rolling };
 }
 
-function patternConflict(table: Table, wanted: LayoutEntry, recorded: LayoutEntry): string | undefined {
+function patternConflict(table: Table, wanted: LayoutEntry, recorded: RecordedEntry): string | undefined {
   const isSame = wanted.signature === recorded.signature;
   // The model itself says where such a pattern goes, so no lock file is at fault.
   const isDeclared = Object.hasOwn(table.plan.model.options.indexes ?? {}, wanted.index as string);
   if (isDeclared || isSame === (wanted.index === recorded.index)) return undefined;
   const advice = 'Restore keyweave.lock.json, and generate again';
+  if (!isSame && recorded.state === 'retired')
+    return `items still have the keys of the retired ${recorded.entity}.${recorded.name} in ${recorded.index}. Run \`keyweave migrate\` with the previous model, to remove them`;
   if (!isSame)
     return `${wanted.entity}.${wanted.name} would overwrite the keys of ${recorded.entity}.${recorded.name} in ${recorded.index}. ${advice}`;
   return wanted.name === recorded.name
@@ -100,7 +103,7 @@ function conflictWith(
 ): string | undefined {
   const { layout } = table.plan;
   if (!isOwn(table, recorded) || Object.hasOwn(layout, recordedId)) return undefined;
-  if (recorded.kind === 'upgrade' && !record.rolling)
+  if (recorded.kind === 'upgrade')
     return `${recorded.entity} items have been through ${recorded.name}, which this model lacks`;
   for (const [id, wanted] of Object.entries(layout)) {
     if (wanted.entity !== recorded.entity || wanted.kind !== recorded.kind || Object.hasOwn(record.entries, id))
@@ -113,18 +116,39 @@ function conflictWith(
   return undefined;
 }
 
-/** Throws if the model would hide or overwrite what the table holds. */
-export function checkLayout(table: Table, record: LayoutRecord): void {
-  for (const [id, entry] of Object.entries(record.entries)) {
-    const cause = conflictWith(table, record, id, entry);
-    if (cause) throw new KeyweaveError('LayoutConflict', `In table "${table.name}", ${cause}. Nothing was changed`);
-  }
+/** Why a release that lacks an entry could not run beside one that has it. */
+function rollingConflict(table: Table, { entries }: LayoutRecord, id: string, wanted: LayoutEntry): string | undefined {
+  const { entity, kind, name } = wanted;
+  const recorded = Object.values(entries).filter((each) => each.entity === entity && each.state !== 'retired');
+  const isNewEntity =
+    recorded.length === 0 &&
+    Object.values(table.plan.layout).some((each) => each.entity === entity && each.kind === 'key');
+  if (isNewEntity || (entries[id] && entries[id].state !== 'retired')) return undefined;
+  const stop = 'Stop it before this release starts, and run `keyweave migrate` to end any rolling deploy';
+  if (kind === 'upgrade') return `an older release could not use ${entity} items after ${name}. ${stop}`;
+  if (kind === 'encrypted') return `an older release could not read ${entity}.${name} once it is encrypted. ${stop}`;
+  const { options, plan } = table.entities.find((each) => each.name === entity) as Entity;
+  if (kind === 'field' && !options.derived?.[name] && !plan.members[name]?.fallback)
+    return `an older release would write ${entity} items without ${name}, whose default is generated. ${stop}`;
+  return kind === 'pattern' && recorded.some((each) => each.kind === kind && each.name === name)
+    ? `the keys of ${entity}.${name} changed, so an older release would miss what this one writes. Add the pattern under a new name, and retire the old one in a later release`
+    : undefined;
+}
+
+/** Throws if the model would hide or overwrite what the table holds, or with `rolling`, break an older release. */
+export function checkLayout(table: Table, record: LayoutRecord, rolling: boolean): void {
+  const causes = [
+    ...Object.entries(record.entries).map(([id, entry]) => conflictWith(table, record, id, entry)),
+    ...Object.entries(rolling ? table.plan.layout : {}).map(([id, entry]) => rollingConflict(table, record, id, entry)),
+  ];
+  const cause = causes.find(Boolean);
+  if (cause) throw new KeyweaveError('LayoutConflict', `In table "${table.name}", ${cause}. Nothing was changed`);
 }
 
 /** Records the model's entries. `rolling` is undefined to go by what the table has recorded. */
 export function declareLayout(session: Session, table: Table, rolling: boolean | undefined): Promise<LayoutRecord> {
   return changeLayout(session, table, (before) => {
-    checkLayout(table, rolling === false ? { ...before, rolling } : before);
+    checkLayout(table, before, rolling ?? before.rolling);
     return declared(table, before, rolling ?? before.rolling);
   });
 }

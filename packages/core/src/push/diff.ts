@@ -23,9 +23,15 @@ export interface Difference {
 }
 
 /** Throws at a difference that no step can mend. */
-export async function checkCompatible(session: Session, table: Table, live: TableDescription): Promise<void> {
+export async function checkCompatible(
+  session: Session,
+  table: Table,
+  live: TableDescription,
+  rolling = false,
+): Promise<void> {
   missingIndexes(table, live);
-  checkLayout(table, await readLayout(session, table));
+  const record = await readLayout(session, table);
+  checkLayout(table, record, rolling || record.rolling);
 }
 
 export function isUnsupported(error: unknown): error is KeyweaveError {
@@ -33,11 +39,11 @@ export function isUnsupported(error: unknown): error is KeyweaveError {
   return error.code === 'NotSupported' || (error.code === 'InvalidInput' && /not support/i.test(error.message));
 }
 
-async function diffTable(session: Session, table: Table): Promise<Omit<Difference, 'table'>[]> {
+async function diffTable(session: Session, table: Table, rolling: boolean): Promise<Omit<Difference, 'table'>[]> {
   const live = await describe(session, table);
   if (!live) return [{ kind: 'change', summary: 'create the table' }];
   try {
-    await checkCompatible(session, table, live);
+    await checkCompatible(session, table, live, rolling);
   } catch (error) {
     if (!(error instanceof KeyweaveError && (error.code === 'NeedsNewTable' || error.code === 'LayoutConflict')))
       throw error;
@@ -55,7 +61,7 @@ async function diffTable(session: Session, table: Table): Promise<Omit<Differenc
         found.push({ kind: 'change', summary, ...(destroys && { destroys }) });
     } catch (error) {
       if (!isUnsupported(error)) throw error;
-      found.push({ kind: 'unsupported', summary: `${setting.name} is not supported: ${error.message}` });
+      found.push({ kind: 'unsupported', summary: `${setting.name} cannot be compared or applied: ${error.message}` });
     }
   }
   const record = await readLayout(session, table);
@@ -66,10 +72,11 @@ async function diffTable(session: Session, table: Table): Promise<Omit<Differenc
 }
 
 /** Compares the model with the live tables, and changes nothing. */
-export async function diff(client: Session): Promise<Difference[]> {
+export async function diff(client: Session, rolling = false): Promise<Difference[]> {
   const session = client.with({ engine: client.shared.engine });
   const differences: Difference[] = [];
   for (const table of session.shared.tables)
-    for (const difference of await diffTable(session, table)) differences.push({ table: table.name, ...difference });
+    for (const difference of await diffTable(session, table, rolling))
+      differences.push({ table: table.name, ...difference });
   return differences;
 }

@@ -58,7 +58,7 @@ class TablePush {
         live = await this.#apply(setting, live);
       } catch (error) {
         if (!isUnsupported(error) || setting.name === 'indexes') throw error;
-        this.#leave(`${setting.name} was not applied, as it is not supported: ${error.message}`);
+        this.#leave(`${setting.name} was not applied: ${error.message}`);
       }
     }
     await this.#backfill(live);
@@ -183,7 +183,7 @@ export async function pushWith(client: Session, policy: PushPolicy): Promise<Pus
   // Every table is checked before any is changed.
   for (const table of tables) {
     const live = await settled(session, table);
-    if (live) await checkCompatible(session, table, live);
+    if (live) await checkCompatible(session, table, live, policy.rolling);
   }
   const result: PushResult = { steps: [], pending: [] };
   for (const table of tables) await new TablePush(session, table, policy, result).run();

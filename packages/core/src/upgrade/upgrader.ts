@@ -54,6 +54,11 @@ export class Upgrader {
     return this.steps.filter(({ id }) => !this.entity.table.ready.has(id));
   }
 
+  /** Whether a stored item has yet to go through a change of key. */
+  mayMove(stored: Item): boolean {
+    return this.steps.slice(shapeOf(stored)).some(({ formerKey }) => formerKey);
+  }
+
   /** Where an item with these key fields may still be, oldest first. Gives nothing if they do not say. */
   formerKeys(values: Values): Item[] | undefined {
     const keys: Item[] = [];

@@ -8,7 +8,7 @@ import { ServiceError } from '../engine/service-error.ts';
 import { valuesEqual } from '../values/compare.ts';
 import { shapeOf } from './shape.ts';
 import { type Origin, origins, rekeyed, type Upgrader } from './upgrader.ts';
-import { type Address, addressesIn, withoutProjection } from './wire.ts';
+import { type Address, addressesIn, wholeRead } from './wire.ts';
 
 const RECHECK_MS = 5000;
 const WRITES: readonly string[] = ['PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem', 'TransactWriteItems'];
@@ -67,11 +67,8 @@ export class UpgradingEngine implements Engine {
   ): Promise<unknown> {
     const { engine } = session.shared;
     // A snapshot cannot be pieced together from two places, so its items are moved first.
-    if (operation === 'TransactGetItems')
-      await settleAll(
-        session,
-        pending.filter((each) => formerKeys(each).length > 0),
-      );
+    const moving = pending.filter((each) => formerKeys(each).length > 0);
+    if (operation === 'TransactGetItems') await settleAll(session, moving);
     // Items only ever move from an old key to a newer one, so looking in that order cannot miss one.
     const unmoved =
       operation === 'TransactGetItems'
@@ -85,7 +82,9 @@ export class UpgradingEngine implements Engine {
     ].find((each) => each.IndexName === IndexName);
     // Part of an item does not say what shape it is in. Such an index is read only once its fields are up to date.
     if (index && index.Projection.ProjectionType !== 'ALL') return engine.send(operation, input as never, options);
-    const output: unknown = await engine.send(operation, withoutProjection(operation, input) as never, options);
+    // An item that has just moved may not yet show under its new key to any other read.
+    const request = wholeRead(operation, input, moving.length > 0 && operation !== 'TransactGetItems');
+    const output: unknown = await engine.send(operation, request as never, options);
     if (operation === 'BatchGetItem') return this.#batch(output as OutputOf<'BatchGetItem'>, pending, unmoved);
     if (operation === 'TransactGetItems') {
       const { TransactItems } = input as InputOf<'TransactGetItems'>;
@@ -95,6 +94,7 @@ export class UpgradingEngine implements Engine {
       return output;
     }
     const reply = output as { Item?: Item; Items?: Item[] };
+    if (reply.Item && isMisplaced(pending, reply.Item)) return { ...reply, Item: undefined };
     if (reply.Item) reply.Item = this.#upgraded(TableName, reply.Item);
     if (reply.Items) reply.Items = reply.Items.map((item) => this.#upgraded(TableName, item));
     return output;
@@ -108,13 +108,13 @@ export class UpgradingEngine implements Engine {
     const Responses = Object.fromEntries(
       Object.entries(output.Responses ?? {}).map(([name, items]) => [
         name,
-        items.map((item) => this.#upgraded(name, item)),
+        items.filter((item) => !isMisplaced(pending, item)).map((item) => this.#upgraded(name, item)),
       ]),
     );
     for (const [position, { entity, key }] of pending.entries()) {
       const item = unmoved[position];
-      const others = Responses[entity.table.name] ?? [];
-      if (item && !others.some((other) => isAt(other, key))) Responses[entity.table.name] = [...others, item];
+      const { name } = entity.table;
+      if (item) Responses[name] = [...(Responses[name] ?? []).filter((other) => !isAt(other, key)), item];
     }
     return { ...output, Responses };
   }
@@ -149,6 +149,17 @@ export class UpgradingEngine implements Engine {
 
 function isAt(item: Item, key: Item): boolean {
   return Object.keys(key).every((attribute) => valuesEqual(item[attribute], key[attribute]));
+}
+
+/** Whether an item lies under a key that was asked for only because it has yet to move away. */
+function isMisplaced(subjects: readonly Subject[], item: Item): boolean {
+  return subjects.some(
+    ({ entity, key }) =>
+      entity.plan.owns(item) &&
+      entity.upgrader?.mayMove(item) &&
+      isAt(item, key) &&
+      !isAt(rekeyed(entity, entity.upgrader.upgrade(item)), key),
+  );
 }
 
 function formerKeys({ entity, values }: Subject): Item[] {

@@ -57,8 +57,9 @@ function whole<Request extends Partial<SingleRequest>>(request: Request): Partia
 }
 
 /** Asks for whole items, as an upgrade may read any attribute. The client narrows them, and the capacity is the same. */
-export function withoutProjection(operation: OperationName, input: object): object {
-  if (operation !== 'BatchGetItem') return whole(input);
+export function wholeRead(operation: OperationName, input: object, isConsistent: boolean): object {
+  const read = (request: object): object => ({ ...whole(request), ...(isConsistent && { ConsistentRead: true }) });
+  if (operation !== 'BatchGetItem') return read(input);
   const requests = Object.entries((input as InputOf<'BatchGetItem'>).RequestItems);
-  return { ...input, RequestItems: Object.fromEntries(requests.map(([name, request]) => [name, whole(request)])) };
+  return { ...input, RequestItems: Object.fromEntries(requests.map(([name, request]) => [name, read(request)])) };
 }

@@ -32,8 +32,11 @@ async function* entries(source: Source): AsyncGenerator<BatchEntry> {
         );
       }
       const condition = conditions.length > 0 ? and(...conditions) : undefined;
-      const intent = new DeleteIntent(entity, pick(item, table.keyAttributes), condition);
-      yield { entity: entity.name, input: entity.decodeFields(item, entity.keyFields), intent: () => intent };
+      const input = entity.decodeFields(item, entity.keyFields);
+      // An item in an older shape is upgraded, and may move, before it is deleted.
+      const key = entity.upgrader ? entity.key(input) : pick(item, table.keyAttributes);
+      const intent = new DeleteIntent(entity, key, condition);
+      yield { entity: entity.name, input, intent: () => intent };
     }
   }
 }

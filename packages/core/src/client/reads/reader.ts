@@ -23,9 +23,13 @@ export interface Reader {
 export async function sendPage(source: Source, request: QueryInput): Promise<PageOutput> {
   const { session, target, entity } = source;
   const checking = checkReadable(source);
-  if (checking) await checking;
+  const isFresh = checking && (await checking);
   try {
-    return await session.sendRaw(target.pattern ? 'Query' : 'Scan', request, true);
+    return await session.sendRaw(
+      target.pattern ? 'Query' : 'Scan',
+      isFresh ? { ...request, ConsistentRead: true } : request,
+      true,
+    );
   } catch (error) {
     const failure = session.failure(error, entity);
     const lacksIndex = failure.code === 'InvalidInput' && /specified index|backfilling/i.test(failure.message);
