@@ -86,7 +86,7 @@ describeOnServer('items', () => {
     ['PutItem', { Item: { ...key, n: { NULL: true } } }, invalid('Type mismatch for Index Key n')],
     ['PutItem', { Item: key, ReturnValues: 'ALL_NEW' }, invalid('ALL_OLD or NONE')],
     ['PutItem', { Item: key, ReturnValues: 'x', ReturnConsumedCapacity: 'y' }, invalid('2 validation errors')],
-    ['PutItem', { Item: key, Expected: {} }, invalid('does not support the parameter Expected')],
+    ['PutItem', { Item: key, Expected: { n: {} } }, invalid('Value must be provided')],
     ['PutItem', { Item: [] }, refusal('SerializationException', 'item')],
     ['GetItem', { Key: { ...key, extra: N(1) } }, invalid('does not match the schema')],
     ['GetItem', { Key: key, TableName: 'absent' }, refusal('ResourceNotFoundException', 'not found')],

@@ -3,6 +3,7 @@ import { typeOf, type ValueType } from '../validation/attribute-values.ts';
 import { invalid } from '../validation/invalid.ts';
 import { checkOperandType, checkOperatorCount } from './operand-rules.ts';
 import { checkDisjoint, checkPath } from './paths.ts';
+import { misusedFunction } from './syntax/call.ts';
 import type { Term, Update } from './tree.ts';
 
 /** The types that neither `ADD` nor `DELETE` takes, but for numbers, which `ADD` does. */
@@ -32,6 +33,9 @@ function checkAndCount(term: Term): number {
   if (term.kind === 'path' || term.kind === 'if_not_exists') {
     checkPath(term.path);
     return term.kind === 'path' ? 0 : 1 + checkAndCount(term.fallback);
+  }
+  if (term.kind === 'list_append' && [term.left, term.right].some(({ kind }) => kind === 'list_append')) {
+    throw misusedFunction('list_append');
   }
   const allowed: ValueType[] = [term.kind === 'list_append' ? 'L' : 'N'];
   checkOperandType(term.kind, term.left, allowed);

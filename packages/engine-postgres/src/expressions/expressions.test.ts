@@ -199,6 +199,7 @@ describe('updates', () => {
     ['SET a = size(s)', 'not allowed in an update'],
     ['SET a = if_not_exists(:1, :1)', 'requires a document path'],
     ['SET a = n + :x', 'operator or function: +, operand type: S'],
+    ['SET a = list_append(list_append(l, l), l)', 'not allowed to be used this way'],
     ['SET a = list_append(l, :ab)', 'operand type: SS'],
     ['ADD l :list', 'operator: ADD, operand type: LIST'],
     ['DELETE ns :1', 'operator: DELETE, operand type: NUMBER'],
@@ -230,8 +231,9 @@ describe('updates', () => {
 
   test('copying a large attribute many times stops at the item limit', () => {
     const item = { l: list('x'.repeat(100_000)) };
-    const doubled = (depth) => (depth === 0 ? 'l' : `list_append(${doubled(depth - 1)},${doubled(depth - 1)})`);
-    expect(() => apply(`SET a = ${doubled(8)}`, item)).toThrow(refusal('maximum allowed size'));
+    const doubled = (depth) =>
+      depth === 0 ? 'l' : `if_not_exists(x,list_append(${doubled(depth - 1)},${doubled(depth - 1)}))`;
+    expect(() => apply(`SET a = ${doubled(7)}`, item)).toThrow(refusal('maximum allowed size'));
     expect(() => apply(`SET ${repeat(500, (index) => `a${index}=l`, ',')}`, item)).toThrow(
       refusal('maximum allowed size'),
     );

@@ -1,5 +1,6 @@
 import { type AttributeValue, getOwn, type Item, setOwn } from '@keyweave/core/engine/attribute-value';
 import { valueSize } from '@keyweave/core/values/size';
+import { conditionPaths, type Expressions } from '../expressions/index.ts';
 import type { Index, KeyAttribute, KeySchema, Table } from '../tables/table.ts';
 import { typeOf } from '../validation/attribute-values.ts';
 import { invalid, invalidParameter } from '../validation/invalid.ts';
@@ -89,6 +90,22 @@ export function checkKeyValues(key: KeySchema, item: Item, index?: Index): void 
 export function checkKey(table: Table, key: Item): void {
   if (!isKeyOf(table.key.attributes, key)) throw invalid('The provided key element does not match the schema');
   checkKeyValues(table.key, key);
+}
+
+/** A read may not look inside an attribute that is a key of the table or of any index. */
+export function checkScalarKeys(
+  table: Table,
+  { filter, projection }: Pick<Expressions, 'filter' | 'projection'>,
+): void {
+  for (const [name, step] of [...(projection ?? []), ...(filter ? conditionPaths(filter) : [])]) {
+    if (step === undefined) continue;
+    const owner = [table, ...table.indexes].find(({ key }) => key.attributes.some((each) => each.name === name));
+    if (owner === undefined) continue;
+    throw invalid(
+      "Key attributes must be scalars; list random access '[]' and map lookup '.' are not allowed: " +
+        `${owner === table ? 'Key' : 'IndexKey'}: ${name}`,
+    );
+  }
 }
 
 /** For a whole item that is about to be put. */

@@ -37,7 +37,9 @@ export function legacyExpressions(request: object, accepted: readonly Expression
   const legacy = forerunners(accepted).filter((member) => members[member] != null);
   if (legacy.length === 0) return undefined;
   const modern = accepted.filter((member) => members[member] != null);
-  if (modern.length > 0) {
+  // DynamoDB lets `KeyConditions` alone stand beside a filter or a projection expression.
+  const isKeyOnly = legacy.every((member) => member === 'KeyConditions') && !modern.includes('KeyConditionExpression');
+  if (modern.length > 0 && !isKeyOnly) {
     throw invalid(
       'Can not use both expression and non-expression parameters in the same request: ' +
         `Non-expression parameters: {${legacy.join(', ')}} Expression parameters: {${modern.join(', ')}}`,

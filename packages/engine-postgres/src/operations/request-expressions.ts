@@ -15,9 +15,10 @@ const NONE: Expressions = {
 /** The one place where a request's members become expression trees. */
 export function expressionsOf(request: object, accepted: readonly ExpressionMember[]): Expressions {
   const given = treesOf(request) ?? legacyExpressions(request, accepted);
-  // Beside the legacy parameters this still refuses placeholders, which nothing could use.
+  // Beside the legacy parameters this still refuses placeholders that nothing uses.
   const parsed = parseExpressions(request, accepted);
-  return given ?? parsed;
+  if (given === undefined) return parsed;
+  return { ...given, filter: given.filter ?? parsed.filter, projection: given.projection ?? parsed.projection };
 }
 
 /** A request for another operation, whose expressions were written in PartiQL and are trees already. */

@@ -22,7 +22,7 @@ export function checkDefinition(definition: DraftDefinition): void {
   if (defined.length < definition.KeySchema.length) {
     throw invalid('Invalid KeySchema: Some index key attribute have no definition');
   }
-  if (hasDuplicates(defined)) throw invalidParameter('Duplicate AttributeName in AttributeDefinitions');
+  refuseDuplicate(defined, 'Duplicate AttributeName in AttributeDefinitions');
   checkKeySchema(definition.KeySchema, defined, 1);
   checkBilling(definition);
   for (const index of definition.indexes) checkIndex(index, definition, defined);
@@ -35,7 +35,7 @@ export function checkDefinition(definition: DraftDefinition): void {
   checkTags(definition.Tags);
 }
 
-function checkKeySchema(elements: readonly KeySchemaElement[], defined: readonly string[], mostPerKind: number): void {
+export function checkKeysDefined(elements: readonly KeySchemaElement[], defined: readonly string[]): void {
   const names = namesOf(elements);
   if (names.some((name) => !defined.includes(name))) {
     throw invalidParameter(
@@ -43,6 +43,10 @@ function checkKeySchema(elements: readonly KeySchemaElement[], defined: readonly
         `Keys: [${names.join(', ')}], AttributeDefinitions: [${defined.join(', ')}]`,
     );
   }
+}
+
+function checkKeySchema(elements: readonly KeySchemaElement[], defined: readonly string[], mostPerKind: number): void {
+  checkKeysDefined(elements, defined);
   if (elements[0]?.KeyType !== 'HASH') {
     throw invalid('Invalid KeySchema: The first KeySchemaElement is not a HASH key type');
   }
@@ -55,9 +59,11 @@ function checkKeySchema(elements: readonly KeySchemaElement[], defined: readonly
     elements.length - hashes > mostPerKind ||
     elements.slice(hashes).some((element) => element.KeyType === 'HASH')
   ) {
-    throw invalid(`Invalid KeySchema: Expected up to ${mostPerKind} HASH elements, then up to ${mostPerKind} RANGE`);
+    throw invalid(
+      `Invalid KeySchema: Up to ${mostPerKind} HASH elements must precede up to ${mostPerKind} RANGE elements`,
+    );
   }
-  if (hasDuplicates(names)) {
+  if (firstDuplicate(namesOf(elements)) !== undefined) {
     throw invalid('Both the Hash Key and the Range Key element in the KeySchema have the same name');
   }
 }
@@ -92,6 +98,7 @@ function checkIndex(index: UnplacedIndex, table: DraftDefinition, defined: reado
       `ProjectionType is ${ProjectionType}, but NonKeyAttributes is ${NonKeyAttributes ? '' : 'not '}specified`,
     );
   }
+  refuseDuplicate(NonKeyAttributes ?? [], 'Duplicate element in NonKeyAttributes');
   if (index.local) {
     checkLocalKey(index, table);
   } else if (table.BillingMode === 'PROVISIONED' && index.ProvisionedThroughput === undefined) {
@@ -128,9 +135,10 @@ function checkIndexTotals(indexes: readonly UnplacedIndex[]): void {
   if (indexes.length - locals > MAX_GLOBAL_INDEXES) {
     throw invalidParameter(`GlobalSecondaryIndex count exceeds the per-table limit of ${MAX_GLOBAL_INDEXES}`);
   }
-  const names = indexes.map((index) => index.IndexName);
-  const repeated = names.find((name, position) => names.indexOf(name) !== position);
-  if (repeated !== undefined) throw invalidParameter(`Duplicate index name: ${repeated}`);
+  refuseDuplicate(
+    indexes.map((index) => index.IndexName),
+    'Duplicate index name',
+  );
   if (indexes.flatMap((index) => index.Projection.NonKeyAttributes ?? []).length > MAX_PROJECTED_ATTRIBUTES) {
     throw invalidParameter(
       `Number of projected attributes in all indexes exceeds limit of ${MAX_PROJECTED_ATTRIBUTES}`,
@@ -142,6 +150,12 @@ function namesOf(elements: readonly KeySchemaElement[]): string[] {
   return elements.map((element) => element.AttributeName);
 }
 
-function hasDuplicates(names: readonly string[]): boolean {
-  return new Set(names).size !== names.length;
+function firstDuplicate(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  return names.find((name) => seen.size === seen.add(name).size);
+}
+
+function refuseDuplicate(names: readonly string[], fault: string): void {
+  const repeated = firstDuplicate(names);
+  if (repeated !== undefined) throw invalidParameter(`${fault}: ${repeated}`);
 }

@@ -8,7 +8,7 @@ import type { Constraints } from '../validation/constraints.ts';
 import { invalid, invalidParameter } from '../validation/invalid.ts';
 import { refuseUnsupported } from '../validation/request-members.ts';
 import type { IndexDefinition, TableDefinition } from './definition.ts';
-import { keyAttributeNames } from './definition-rules.ts';
+import { checkKeysDefined, keyAttributeNames } from './definition-rules.ts';
 import { readIndex, readList, readOnDemandThroughput, readThroughput } from './table-members.ts';
 import { changedThroughput, refuseSameThroughput } from './throughput.ts';
 
@@ -47,12 +47,16 @@ export function readIndexUpdates(check: Constraints, list: IndexUpdate[] | undef
   });
 }
 
-export function checkIndexUpdates(updates: readonly IndexUpdate[]): void {
+/** `attributes` are the request's own, which must cover a new index's key even where the table has them already. */
+export function checkIndexUpdates(updates: readonly IndexUpdate[], attributes: readonly AttributeDefinition[]): void {
   if (updates.some(({ Create, Update, Delete }) => !Create && !Update && !Delete)) {
     throw invalidParameter(
       'One of GlobalSecondaryIndexUpdate.Update, GlobalSecondaryIndexUpdate.Create, ' +
         'GlobalSecondaryIndexUpdate.Delete must not be null',
     );
+  }
+  if (updates.some(({ Create, Update, Delete }) => [Create, Update, Delete].filter(Boolean).length > 1)) {
+    throw invalidParameter('Only one of Create, Update and Delete is allowed in a GlobalSecondaryIndexUpdate');
   }
   const names = updates.flatMap(({ Create, Update, Delete }) =>
     [Create, Update, Delete].flatMap((each) => each?.IndexName ?? []),
@@ -69,6 +73,8 @@ export function checkIndexUpdates(updates: readonly IndexUpdate[]): void {
   if (updates.some(({ Update }) => Update && !Update.ProvisionedThroughput && !Update.OnDemandThroughput)) {
     throw invalidParameter('An update of an index needs ProvisionedThroughput or OnDemandThroughput');
   }
+  const defined = attributes.map(({ AttributeName }) => AttributeName);
+  for (const { Create } of updates) if (Create) checkKeysDefined(Create.KeySchema, defined);
 }
 
 /** The indexes after the updates, and the jobs to commit with them. `now` is in epoch seconds. */
@@ -116,7 +122,10 @@ export function withAttributes(definition: TableDefinition, given: readonly Attr
   for (const attribute of given) {
     const { AttributeName: name, AttributeType: type } = attribute;
     const existing = attributes.get(name)?.AttributeType ?? type;
-    if (existing !== type) throw invalidParameter(`Attribute ${name} is already a key attribute of type ${existing}`);
+    if (existing !== type)
+      throw invalidParameter(
+        `Attribute ${name} is already a key attribute of type ${existing}, and cannot be redefined`,
+      );
     attributes.set(name, attribute);
   }
   const used = keyAttributeNames(definition);

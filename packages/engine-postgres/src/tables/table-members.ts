@@ -14,6 +14,8 @@ import { refuseUnsupported } from '../validation/request-members.ts';
 /** A GSI's key may have four partition attributes and four sort attributes. */
 export const MAX_KEY_ELEMENTS = { table: 2, local: 2, global: 8 };
 
+const MAX_CAPACITY_UNITS = 1e12;
+
 export function readList<Member>(
   check: Constraints,
   list: readonly Member[] | undefined,
@@ -71,7 +73,7 @@ export function readThroughput(
   const { ReadCapacityUnits, WriteCapacityUnits } = throughput;
   for (const [member, units] of Object.entries({ read: ReadCapacityUnits, write: WriteCapacityUnits })) {
     const unitsPath = `${path}.${member}CapacityUnits`;
-    if (check.required(units, unitsPath, 'integer')) check.between(units, unitsPath, 1);
+    if (check.required(units, unitsPath, 'integer')) check.between(units, unitsPath, 1, MAX_CAPACITY_UNITS);
   }
   return { ReadCapacityUnits, WriteCapacityUnits };
 }

@@ -1,4 +1,5 @@
 import { capacityOf } from '../../capacity.ts';
+import { checkScalarKeys } from '../../items/key-rules.ts';
 import { planRead, type ReadOutcome, readItems } from '../../items/read-items.ts';
 import { projectedJson } from '../../items/stored-item.ts';
 import { normaliseItem } from '../../validation/attribute-values.ts';
@@ -18,6 +19,7 @@ export const getItem: Handler<'GetItem'> = (context, input) => {
   const { projection } = expressionsOf(input, ['ProjectionExpression']);
   return context.catalog.withTable(name, async (table) => {
     const read = planRead(table, key, input.ConsistentRead ? 'strong' : 'eventual');
+    checkScalarKeys(table, { projection, filter: undefined });
     const { stored, charge } = (await readItems(context, [read]))[0] as ReadOutcome;
     return {
       Item: stored && projectedJson(stored, projection),

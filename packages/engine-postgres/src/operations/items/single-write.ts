@@ -57,11 +57,10 @@ function returnedAttributes(
   if (mode === 'NONE') return undefined;
   const stored = mode === 'ALL_OLD' || mode === 'UPDATED_OLD' ? before : after;
   if (stored === undefined || mode === 'ALL_OLD' || mode === 'ALL_NEW') return stored?.json;
-  // After a removal from a list, the same position holds an element that was not updated.
-  const actions = mode === 'UPDATED_NEW' ? update.filter((action) => action.kind !== 'REMOVE') : update;
+  // After a removal from a list, `UPDATED_NEW` gives the element that moved into the position, as DynamoDB does.
   const touched = project(
     stored.item,
-    actions.map((action) => action.path),
+    update.map((action) => action.path),
   );
   return Object.keys(touched).length > 0 ? touched : undefined;
 }

@@ -10,9 +10,15 @@ import { invalid, invalidParameter } from '../../validation/invalid.ts';
 type KeyRange = Exclude<Range, { direction: 'across' }>;
 
 const UNSUPPORTED = 'Query key condition not supported';
+const MULTI_ATTRIBUTE_RULE =
+  'Every HASH attribute needs an equality, and a RANGE attribute needs an equality on each one before it';
 
 /** The rows that a key condition selects: `=` on the whole partition key, then tests on leading sort attributes. */
 export function keyRange(key: KeySchema, tests: readonly KeyTest[], direction: KeyRange['direction']): KeyRange {
+  const refuse = (reason: string): never => {
+    throw invalid(key.partition.length > 1 || key.sort.length > 1 ? `${reason}. ${MULTI_ATTRIBUTE_RULE}` : reason);
+  };
+  const missed = ({ name }: KeyAttribute): never => refuse(`Query condition missed key schema element: ${name}`);
   const partitionTests = key.partition.map((attribute) => testOf(attribute, tests) ?? missed(attribute));
   const sortTests = key.sort
     .slice(0, tests.length - key.partition.length)
@@ -20,7 +26,7 @@ export function keyRange(key: KeySchema, tests: readonly KeyTest[], direction: K
   const last = sortTests.at(-1);
   const leading = sortTests.slice(0, -1);
   const leftOver = partitionTests.length + sortTests.length < tests.length;
-  if (leftOver || !partitionTests.every(isEquality) || !leading.every(isEquality)) throw invalid(UNSUPPORTED);
+  if (leftOver || !partitionTests.every(isEquality) || !leading.every(isEquality)) refuse(UNSUPPORTED);
   const prefix = encodeSortKey(leading.map((test) => test.value));
   const [low, high] = last === undefined ? ['', AFTER_ALL] : boundsOf(last);
   return {
@@ -54,10 +60,6 @@ function checkOperand({ name, type }: KeyAttribute, value: AttributeValue): void
   if (value[type] === undefined) throw invalidParameter('Condition parameter type does not match schema type');
   const fault = keyValueFault(name, value);
   if (fault !== undefined) throw invalid(NOT_VALID + fault);
-}
-
-function missed({ name }: KeyAttribute): never {
-  throw invalid(`Query condition missed key schema element: ${name}`);
 }
 
 function isEquality(test: KeyTest): boolean {

@@ -78,7 +78,7 @@ function checkSelect(select: string, projection: readonly Path[] | undefined, in
     throw invalid('Must specify the AttributesToGet or ProjectionExpression when choosing to get SPECIFIC_ATTRIBUTES');
   }
   if (select !== 'SPECIFIC_ATTRIBUTES' && projection) {
-    throw invalid(`Cannot specify the ProjectionExpression when choosing to get ${select}`);
+    throw invalid(`Cannot specify the AttributesToGet or ProjectionExpression when choosing to get ${select}`);
   }
   if (select === 'ALL_PROJECTED_ATTRIBUTES' && !index) {
     throw invalid('ALL_PROJECTED_ATTRIBUTES can be used only when Querying using an IndexName');

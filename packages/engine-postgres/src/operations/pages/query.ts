@@ -1,4 +1,5 @@
 import { conditionPaths } from '../../expressions/index.ts';
+import { checkScalarKeys } from '../../items/key-rules.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import type { Handler } from '../operation.ts';
@@ -21,7 +22,8 @@ export const query: Handler<'Query'> = (context, input) => {
   if (keyCondition === undefined) {
     throw invalid('Either the KeyConditions or KeyConditionExpression parameter must be specified in the request.');
   }
-  return context.catalog.withTable(name, (table) => {
+  return context.catalog.withTable(name, async (table) => {
+    checkScalarKeys(table, expressions);
     const plan = planPage(table, input, expressions);
     const { key } = plan.index ?? table;
     const range = keyRange(key, keyCondition, input.ScanIndexForward === false ? 'descending' : 'ascending');
@@ -32,6 +34,12 @@ export const query: Handler<'Query'> = (context, input) => {
         );
       }
     }
-    return readPage(context, plan, plan.start ? resumeKeyRange(range, plan.start) : range);
+    // Without a sort key a table's partition is one item, and DynamoDB has no second page of it.
+    const isSingle = plan.index === undefined && key.sort.length === 0;
+    if (isSingle && plan.start) {
+      throw invalid('The provided exclusive start key is invalid: ExclusiveStartKey needs a table with a sort key');
+    }
+    const page = await readPage(context, plan, plan.start ? resumeKeyRange(range, plan.start) : range);
+    return isSingle ? { ...page, LastEvaluatedKey: undefined } : page;
   });
 };

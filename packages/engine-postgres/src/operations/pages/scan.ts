@@ -1,3 +1,4 @@
+import { checkScalarKeys } from '../../items/key-rules.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import type { Handler } from '../operation.ts';
@@ -20,6 +21,7 @@ export const scan: Handler<'Scan'> = (context, input) => {
   checkSegment(segment, total);
   const expressions = expressionsOf(input, ['FilterExpression', 'ProjectionExpression']);
   return context.catalog.withTable(name, (table) => {
+    checkScalarKeys(table, expressions);
     const plan = planPage(table, input, expressions);
     return readPage(context, plan, segmentRange(segment ?? 0, total ?? 1, plan.start));
   });

@@ -19,7 +19,7 @@ export function checkActionCount(check: Constraints, actions: readonly unknown[]
   check.length(shown, actions.length, 'transactItems', 1, MAX_TRANSACTION_ACTIONS);
 }
 
-/** A key that does not fit its table cancels the transaction. Any other fault makes the request invalid. */
+/** The first key that does not fit its table cancels the transaction. Any other fault makes the request invalid. */
 export function withPlans<Planned, Result>(
   { catalog, reader }: Context,
   actions: readonly Unplanned<Planned>[],
@@ -30,6 +30,7 @@ export function withPlans<Planned, Result>(
     async (tables) => {
       const planned: Planned[] = [];
       const reasons = actions.map((action, position): CancellationReason => {
+        if (planned.length < position) return { Code: 'None' };
         const table = tables[position] as Table;
         try {
           planned.push(action.plan(table));
