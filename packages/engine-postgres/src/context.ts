@@ -5,8 +5,10 @@ import { Vault } from './encryption/vault.ts';
 import type { Hardships } from './fidelity/hardships.ts';
 import { Accounts } from './metering/accounts.ts';
 import { Meter } from './metering/meter.ts';
+import type { CopyState } from './recovery/copy.ts';
 import type { Peer } from './replication/peers.ts';
 import { ConversionStore } from './storage/conversion-store.ts';
+import { CopyStore } from './storage/copy-store.ts';
 import type { Database } from './storage/database.ts';
 import { JobStore } from './storage/job-store.ts';
 import { KeyStore } from './storage/key-store.ts';
@@ -21,12 +23,14 @@ import { TokenSweeper } from './storage/token-store.ts';
 import { UsageStore } from './storage/usage-store.ts';
 import { Writer } from './storage/writer.ts';
 import { Catalog } from './tables/catalog.ts';
+import type { ObjectStore } from './transfers/object-store.ts';
 
 export interface ContextOptions {
   clock?: Clock | undefined;
   region?: string | undefined;
   peers?: ReadonlyMap<string, Peer>;
   hardships?: Hardships | undefined;
+  objectStore?: ObjectStore | undefined;
   masterKeys?: MasterKeys | undefined;
 }
 
@@ -46,6 +50,9 @@ export class Context {
   readonly linkStore: LinkStore;
   readonly leaseStore: LeaseStore;
   readonly usageStore: UsageStore;
+  readonly copyStore: CopyStore<CopyState>;
+  /** Where imports and exports have their files. */
+  readonly objectStore: ObjectStore | undefined;
   readonly catalog: Catalog;
   readonly ledgerStore: LedgerStore;
   readonly scalingStore: ScalingStore;
@@ -64,6 +71,7 @@ export class Context {
       peers = new Map(),
       masterKeys = new MasterKeys(),
       hardships,
+      objectStore,
     }: ContextOptions = {},
   ) {
     this.clock = clock;
@@ -82,6 +90,8 @@ export class Context {
     this.usageStore = new UsageStore(database);
     this.ledgerStore = new LedgerStore(database, this.vault);
     this.scalingStore = new ScalingStore(database);
+    this.copyStore = new CopyStore(database);
+    this.objectStore = objectStore;
     this.hardships = hardships;
     clock.attach?.(this);
     this.catalog = new Catalog(this.tableStore, (table) => this.background.noticeTable(table));

@@ -77,6 +77,7 @@ export function createEngine(database: Database, target: string, context = new C
     await context.tokenSweeper.stop();
     await context.accounts.bookkeeper.stop();
     for (const peer of context.peers.values()) await peer.close();
+    await context.objectStore?.close();
     await database.close();
   }
 

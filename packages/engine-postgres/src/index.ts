@@ -6,6 +6,7 @@ import { type FidelityOptions, readFidelity } from './fidelity/hardships.ts';
 import { locate, type PostgresOptions } from './location.ts';
 import { engineContexts, type RegionOptions, readRegions } from './regions.ts';
 import { Database } from './storage/database.ts';
+import { readTransfers, type TransferOptions } from './transfers/options.ts';
 
 export type { EncryptionOptions } from './encryption/key-list.ts';
 export type { PostgresEngine } from './engine.ts';
@@ -15,6 +16,7 @@ export type { RegionOptions } from './regions.ts';
 export { type AccessKey, parseAccessKeys } from './server/access-keys.ts';
 export { type RunningServer, type ServeOptions, serve } from './server/index.ts';
 export type { LogEntry } from './server/log.ts';
+export type { TransferOptions } from './transfers/options.ts';
 
 /**
  * An engine that keeps DynamoDB tables in PostgreSQL. It connects on first use, and while idle never keeps a script
@@ -26,7 +28,7 @@ export type { LogEntry } from './server/log.ts';
  * postgres({ url: process.env.DATABASE_URL }); // a server; throws if the variable is unset
  */
 export function postgres(
-  options: PostgresOptions & RegionOptions & FidelityOptions & EncryptionOptions = {},
+  options: PostgresOptions & RegionOptions & TransferOptions & FidelityOptions & EncryptionOptions = {},
 ): PostgresEngine {
   const { connect, target } = locate(options);
   const database = new Database(connect);
@@ -36,6 +38,7 @@ export function postgres(
     masterKeys,
     clock: options.clock,
     hardships: readFidelity(options),
+    objectStore: readTransfers(options),
   });
   const engine = createEngine(database, target, context);
   engineContexts.set(engine, context);

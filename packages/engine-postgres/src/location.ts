@@ -34,7 +34,7 @@ export interface Location {
 }
 
 const PLACES = ['url', 'pool', 'dataDir', 'memory'];
-const OTHER_OPTIONS = ['region', 'peers', ...FIDELITY_OPTIONS, ...ENCRYPTION_OPTIONS];
+const OTHER_OPTIONS = ['region', 'peers', 'transfers', ...FIDELITY_OPTIONS, ...ENCRYPTION_OPTIONS];
 
 /** The embedded database is never picked by accident, as it would be if an unset variable meant "the default". */
 export function locate(options: PostgresOptions): Location {

@@ -3,12 +3,14 @@
 import type { Context } from '../context.ts';
 import { conversionCalls } from '../encryption/convert.ts';
 import { checkQuotas } from '../fidelity/quotas.ts';
+import { keepAsBackup, recoveryCalls } from '../recovery/continuous.ts';
 import { withChangeTimes } from '../replication/shared-settings.ts';
 import { addJob } from '../storage/job-store.ts';
 import { forgetCapacity } from '../storage/ledger-store.ts';
 import { addLink, dropLink, restartCopies } from '../storage/link-store.ts';
 import { stopHold } from '../storage/log-store.ts';
 import type { Call } from '../storage/round-trip.ts';
+import type { TableChange } from '../storage/table-store.ts';
 import type { TableDefinition } from '../tables/definition.ts';
 import type { Table } from '../tables/table.ts';
 import { STREAM_PREFIX, startStream } from './stream.ts';
@@ -26,24 +28,36 @@ function transitionCalls(transition: Transition): Call[] {
     ...streamCalls(transition),
     ...timeToLiveCalls(transition),
     ...replicaCalls(transition),
+    ...recoveryCalls(transition.table, transition.before?.recovery, transition.after?.recovery),
     ...conversionCalls(transition.table, transition.before, transition.after),
   ];
 }
 
-/** Creates a table whose indexes have their keyspaces. Returns false if the name is taken. */
-export async function addTable(context: Context, name: string, after: TableDefinition): Promise<boolean> {
+/** Creates a table whose indexes have their keyspaces, together with `callsFor` its id and `change`. Returns false if the name is taken. */
+export async function addTable(
+  context: Context,
+  name: string,
+  after: TableDefinition,
+  callsFor: (id: number) => Call[] = () => [],
+  change?: TableChange,
+): Promise<boolean> {
   if (context.hardships) checkQuotas(undefined, after, context.clock.now() / 1000);
   const [id] = (await context.tableStore.newKeyspaces(1)) as [number];
-  const calls = transitionCalls({ table: { id, name }, before: undefined, after, now: context.clock.now() });
-  const created = await context.tableStore.create(name, id, JSON.stringify(after), calls);
+  const calls = [
+    ...transitionCalls({ table: { id, name }, before: undefined, after, now: context.clock.now() }),
+    ...callsFor(id),
+  ];
+  const created = await context.tableStore.create(name, id, JSON.stringify(after), calls, change);
   if (created && calls.length > 0) context.background.wake();
   return created;
 }
 
 export async function dropTable(context: Context, table: Table): Promise<void> {
   const keyspaces = [table.id, ...table.indexes.map((index) => index.keyspace)];
+  const purge = (keyspace: number): Call => addJob('purge', keyspace, table.name);
   await context.tableStore.remove(table, [
-    ...keyspaces.map((keyspace) => addJob('purge', keyspace, table.name)),
+    table.definition.recovery ? await keepAsBackup(context, table) : purge(table.id),
+    ...table.indexes.map((index) => purge(index.keyspace)),
     forgetCapacity(keyspaces),
     ...transitionCalls({ table, before: table.definition, after: undefined, now: context.clock.now() }),
   ]);

@@ -3,6 +3,7 @@ import type { OperationName } from '@keyweave/core/engine/engine';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import { keyOperations } from '../encryption/rotate-keys.ts';
 import { replicaOperations } from '../replication/describe-replication.ts';
+import { backupOperations } from './backups/index.ts';
 import { batchOperations } from './batches/index.ts';
 import { capacityOperations } from './capacity/index.ts';
 import { itemOperations } from './items/index.ts';
@@ -13,6 +14,7 @@ import { streamOperations } from './streams/index.ts';
 import { tableOperations } from './tables/index.ts';
 import { timeToLiveOperations } from './time-to-live/index.ts';
 import { transactionOperations } from './transactions/index.ts';
+import { transferOperations } from './transfers/index.ts';
 
 const OPERATIONS: OperationGroup = {
   ...tableOperations,
@@ -26,6 +28,8 @@ const OPERATIONS: OperationGroup = {
   ...statementOperations,
   ...batchOperations,
   ...transactionOperations,
+  ...backupOperations,
+  ...transferOperations,
 };
 
 export function findOperation<Name extends OperationName>(name: Name): Operation<Name> {

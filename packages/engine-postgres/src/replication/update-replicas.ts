@@ -43,6 +43,7 @@ export const updateReplicas: Handler<'UpdateTable'> = async (context, input) => 
   await context.catalog.require(name);
   await context.catalog.withTablesEvenIfFilling([name], (tables) => {
     const table = tables[0] as Table;
+    if (table.definition.loading) throw new ServiceError('ResourceInUseException', `Table is being created: ${name}`);
     const own = table.definition.replication?.region ?? context.region;
     const region = (update.Create ?? update.Delete)?.RegionName as string;
     if (own !== context.region)

@@ -12,6 +12,8 @@ const POSITION_AT = statement('select keyweave.log_position_at($1, $2)');
 const TRIM = statement('select keyweave.trim_log($1, $2, 500)');
 const LOGS = statement('select table_id from keyweave.logs');
 const START_HOLD = statement("select keyweave.start_hold($1, $2, $3, nullif($4, '')::bigint, $5)");
+const BACKDATE_HOLD = statement('select keyweave.backdate_hold($1, $2, $3)');
+const KEEP_HOLD = statement('update keyweave.log_holds set keep_for = $3 where table_id = $1 and name = $2');
 const STOP_HOLD = statement('select keyweave.stop_hold($1, $2, $3)');
 const DROP_HOLD = statement('delete from keyweave.log_holds where table_id = $1 and name = $2');
 const HOLD_BY_ID = statement(`${HOLD} where table_id = $1 and name = $2`);
@@ -75,6 +77,15 @@ interface HoldOwner {
 /** Starts at the head. Without `keepFor`, in milliseconds, changes are kept at any age. Commit it with a table change. */
 export function startHold(table: HoldOwner, name: string, keepFor: number | undefined, details = ''): Call {
   return [START_HOLD, `${table.id}`, name, table.name, `${keepFor ?? ''}`, details];
+}
+
+/** Moves the start back to the first change not before `since`. Commit it with `startHold`. */
+export function backdateHold(table: HoldOwner, name: string, since: number): Call {
+  return [BACKDATE_HOLD, `${table.id}`, name, `${since}`];
+}
+
+export function keepHoldFor(table: HoldOwner, name: string, keepFor: number): Call {
+  return [KEEP_HOLD, `${table.id}`, name, `${keepFor}`];
 }
 
 /** Ends at the head, and goes once its last change is too old. Commit it with a table change. */

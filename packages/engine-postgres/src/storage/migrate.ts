@@ -5,10 +5,11 @@ import { tokensAndUsage } from './migrations/002-tokens-and-usage.ts';
 import { changeLog } from './migrations/003-change-log.ts';
 import { capacity } from './migrations/004-capacity.ts';
 import { dataKeys } from './migrations/005-data-keys.ts';
+import { copies } from './migrations/006-copies.ts';
 import { type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
 
 /** In order. A database's format version is the number of these that it has had. */
-const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys];
+const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys, copies];
 
 const OLDEST_SERVER = 15;
 const MIGRATION_LOCK = '1263992832, 0';

@@ -16,6 +16,19 @@ export interface TableRecord extends TableVersion {
   readonly definition: string;
 }
 
+export interface TableChange {
+  readonly table: TableVersion;
+  readonly definition: string;
+}
+
+/** The second call gives a row if the table is unchanged. */
+function lockIfLive({ id, version }: TableVersion): Call[] {
+  return [
+    [LOCK, `${id}`],
+    [IS_LIVE, `${version}`],
+  ];
+}
+
 /** The tables' definitions. */
 export class TableStore {
   readonly #database: Database;
@@ -37,11 +50,20 @@ export class TableStore {
     return (await this.#database.rows(LIST, after, `${limit}`)).map(([name]: Columns) => name as string);
   }
 
-  /** Returns false if the name is taken. */
-  create(name: string, id: number, definition: string, jobs: readonly Call[] = []): Promise<boolean> {
-    return this.#database.transact([[LOCK_NAME], [FIND, name]], (results) => {
+  /** Returns false if the name is taken. `change`, to another table, is committed with it as by `replace`. */
+  create(
+    name: string,
+    id: number,
+    definition: string,
+    jobs: readonly Call[] = [],
+    change?: TableChange,
+  ): Promise<boolean> {
+    const reads: Call[] = [[LOCK_NAME], [FIND, name], ...(change ? lockIfLive(change.table) : [])];
+    const changes: Call[] = change ? [[UPDATE, `${change.table.id}`, change.definition]] : [];
+    return this.#database.transact(reads, (results) => {
+      if (change && rowsAt(results, -1).length === 0) throw new StaleTable();
       const free = rowsAt(results, 1).length === 0;
-      return { writes: free ? [[INSERT, name, `${id}`, definition], ...jobs] : [], result: free };
+      return { writes: free ? [[INSERT, name, `${id}`, definition], ...changes, ...jobs] : [], result: free };
     });
   }
 
@@ -56,11 +78,7 @@ export class TableStore {
 
   /** The exclusive lock waits for the batches in flight, so no write planned on the old definition commits afterwards. */
   #change(table: TableVersion, writes: readonly Call[]): Promise<void> {
-    const reads: Call[] = [
-      [LOCK, `${table.id}`],
-      [IS_LIVE, `${table.version}`],
-    ];
-    return this.#database.transact(reads, (results) => {
+    return this.#database.transact(lockIfLive(table), (results) => {
       if (rowsAt(results, 1).length === 0) throw new StaleTable();
       return { writes, result: undefined };
     });

@@ -107,7 +107,7 @@ function evaluate(
   return { writes: [...writeCalls(latest.values(), seals), ...log.calls()], result: settlements };
 }
 
-function writeCalls(changes: Iterable<RowChange>, seals: BatchSeals): Call[] {
+export function writeCalls(changes: Iterable<RowChange>, seals: BatchSeals): Call[] {
   const deleted: RowAddress[] = [];
   const put: RowAddress[] = [];
   const sizes: number[] = [];

@@ -3,6 +3,7 @@ import { KeyweaveError } from '@keyweave/core/errors';
 import { Batcher, type Pending } from '../storage/batcher.ts';
 import { StaleTable } from '../storage/rows.ts';
 import type { TableStore } from '../storage/table-store.ts';
+import { isFilling } from './definition.ts';
 import { type Table, tableFromRecord } from './table.ts';
 
 const MAX_ATTEMPTS = 20;
@@ -45,12 +46,15 @@ export class Catalog {
   /** Runs `work` on the current definitions, again if they change. So `work` may write at most once, as its last step. */
   withTables<Result>(names: readonly string[], work: (tables: Table[]) => Promise<Result>): Promise<Result> {
     return this.withTablesEvenIfFilling(names, (tables) => {
-      for (const table of tables) if (isFilling(table)) notFound(`: The replica ${table.name} is still being created`);
+      for (const { name, definition } of tables) {
+        if (isFilling(definition))
+          notFound(`: The ${definition.loading ? 'table' : 'replica'} ${name} is still being created`);
+      }
       return work(tables);
     });
   }
 
-  /** Like `withTables`, which refuses a new replica until its items have arrived: reads and conditions would miss them. */
+  /** Like `withTables`, which refuses a new replica, restore or import until its items have arrived. */
   async withTablesEvenIfFilling<Result>(
     names: readonly string[],
     work: (tables: Table[]) => Promise<Result>,
@@ -87,16 +91,12 @@ export class Catalog {
     }
     for (const { request, resolve } of batch) {
       const table = found.get(request);
-      if (table === undefined || isFilling(table)) this.#tables.delete(request);
+      if (table === undefined || isFilling(table.definition)) this.#tables.delete(request);
       else this.#tables.set(request, table);
       resolve(table);
     }
     for (const table of found.values()) this.#onLoad(table);
   }
-}
-
-function isFilling({ definition }: Table): boolean {
-  return definition.replication?.copyingFrom !== undefined;
 }
 
 function notFound(detail: string): never {

@@ -7,6 +7,7 @@ import type {
   ProvisionedThroughput,
   SecondaryIndex,
   TableClass,
+  TableDescription,
   Tag,
 } from '@keyweave/core/engine/table-operations';
 import type { ThroughputHistory } from './throughput.ts';
@@ -62,6 +63,15 @@ export interface Replication {
   readonly stamps: Readonly<Record<SharedSetting, string>>;
 }
 
+/** Point-in-time recovery. */
+export interface Recovery {
+  readonly days: number;
+  /** The log is whole from this time on, in epoch milliseconds, as far as it is within the period. */
+  readonly since: number;
+}
+
+export type RestoreOrigin = Omit<NonNullable<TableDescription['RestoreSummary']>, 'RestoreInProgress'>;
+
 export interface TableDefinition {
   readonly TableId: string;
   /** Epoch seconds. */
@@ -82,7 +92,18 @@ export interface TableDefinition {
   readonly stream?: StreamDefinition;
   readonly timeToLive?: TimeToLive;
   readonly replication?: Replication;
+  readonly recovery?: Recovery;
+  /** The backups, restores and exports that are reading the table, and need its changes logged meanwhile. */
+  readonly copies?: readonly number[];
+  /** Set until a restore or an import has brought all the items and built the indexes. */
+  readonly loading?: true;
+  readonly restoredFrom?: RestoreOrigin;
   readonly encryption?: Encryption;
   /** The keyspaces whose hottest keys are tracked. */
   readonly insights?: readonly number[];
+}
+
+/** Whether items have yet to arrive, which reads and conditions would miss. */
+export function isFilling({ replication, loading }: TableDefinition): boolean {
+  return loading === true || replication?.copyingFrom !== undefined;
 }

@@ -6,7 +6,7 @@ import type {
 import { describeStreamAndReplicas } from '../changes/description.ts';
 import type { Clock } from '../clock.ts';
 import { describeEncryption } from '../encryption/table-encryption.ts';
-import type { IndexDefinition, TableDefinition } from './definition.ts';
+import { type IndexDefinition, isFilling, type TableDefinition } from './definition.ts';
 import { decreasesToday, type Throughput } from './throughput.ts';
 
 /** A database is in no Region and no account, but clients expect an ARN to have both. */
@@ -18,7 +18,7 @@ export function describe(
   name: string,
   definition: TableDefinition,
   clock: Clock,
-  status: TableDescription['TableStatus'] = definition.replication?.copyingFrom
+  status: TableDescription['TableStatus'] = isFilling(definition)
     ? 'CREATING'
     : definition.encryption?.converting
       ? 'UPDATING'
@@ -49,6 +49,10 @@ export function describe(
     SSEDescription: describeEncryption(definition.encryption),
     GlobalSecondaryIndexes: indexes(false),
     LocalSecondaryIndexes: indexes(true),
+    RestoreSummary: definition.restoredFrom && {
+      ...definition.restoredFrom,
+      RestoreInProgress: definition.loading === true,
+    },
     ...describeStreamAndReplicas(name, definition),
   };
 }

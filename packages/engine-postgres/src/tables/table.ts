@@ -42,8 +42,8 @@ export function tableFromRecord(name: string, { id, version, definition: text }:
   const definition: TableDefinition = JSON.parse(text);
   const key = keySchemaOf(definition.KeySchema, definition);
   const indexes = definition.indexes.map((index) => indexOf(index, keySchemaOf(index.KeySchema, definition), key));
-  const { encryption, stream, replication } = definition;
-  const logged = stream?.enabled === true || replication !== undefined;
+  const { encryption, stream, replication, recovery, copies } = definition;
+  const logged = stream?.enabled === true || (replication ?? recovery ?? copies) !== undefined;
   const sealing = encryption && { dataKey: encryption.dataKey, keyspaces: sealedKeyspaces(id, definition) };
   return { name, id, version, key, indexes, definition, logged, stamping: replication, sealing };
 }

@@ -3,7 +3,9 @@ import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { CreateTableInput, SecondaryIndex } from '@keyweave/core/engine/table-operations';
 import { addTable } from '../../changes/change-table.ts';
 import { checkStreamSpecification, requestedStream } from '../../changes/stream.ts';
+import type { Context } from '../../context.ts';
 import { requestedEncryption } from '../../encryption/table-encryption.ts';
+import type { Encryption, TableDefinition } from '../../tables/definition.ts';
 import { checkDefinition, type DraftDefinition } from '../../tables/definition-rules.ts';
 import { describe } from '../../tables/description.ts';
 import { readSettings } from '../../tables/settings.ts';
@@ -25,15 +27,24 @@ export const createTable: Handler<'CreateTable'> = async (context, input) => {
   if (input.TableName == null)
     throw invalid("The parameter 'TableName' is required but was not present in the request");
   const name = tableNameOf(input.TableName);
-  const draft = draftDefinition(input);
-  const keyspaces = await context.tableStore.newKeyspaces(draft.indexes.length);
-  const indexes = draft.indexes.map((index, position) => ({ ...index, keyspace: keyspaces[position] as number }));
-  const definition = { ...draft, indexes, encryption: await requestedEncryption(context, input.SSESpecification) };
+  const definition = await newDefinition(context, input);
   if (!(await addTable(context, name, definition))) {
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
   }
   return { TableDescription: withUsage(describe(name, definition, context.clock)) };
 };
+
+/** `inherited` is the encryption that holds unless the request names one. */
+export async function newDefinition(
+  context: Context,
+  input: CreateTableInput,
+  inherited?: Encryption,
+): Promise<TableDefinition> {
+  const draft = draftDefinition(input);
+  const keyspaces = await context.tableStore.newKeyspaces(draft.indexes.length);
+  const indexes = draft.indexes.map((index, position) => ({ ...index, keyspace: keyspaces[position] as number }));
+  return { ...draft, indexes, encryption: await requestedEncryption(context, input.SSESpecification, inherited) };
+}
 
 export function draftDefinition(input: CreateTableInput): DraftDefinition {
   const check = new Constraints();

@@ -1,5 +1,6 @@
 import { dropTable } from '../../changes/change-table.ts';
 import { describe } from '../../tables/description.ts';
+import type { Table } from '../../tables/table.ts';
 import { usageOf, withUsage } from '../../tables/usage.ts';
 import { tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
@@ -8,7 +9,9 @@ import type { Handler } from '../operation.ts';
 export const deleteTable: Handler<'DeleteTable'> = async (context, input) => {
   const { catalog } = context;
   const { name } = await catalog.require(tableNameOf(input.TableName));
-  return catalog.withTable(name, async (table) => {
+  // Deleting the table is how a restore or an import is cancelled.
+  return catalog.withTablesEvenIfFilling([name], async (tables) => {
+    const table = tables[0] as Table;
     if (table.definition.DeletionProtectionEnabled) {
       throw invalid(
         'Resource cannot be deleted as it is currently protected against deletion. Disable deletion protection first.',
