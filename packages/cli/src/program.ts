@@ -12,6 +12,7 @@ const COMMANDS: [name: string, summary: string, load: Load][] = [
   ['diff', 'compare the model with the live tables', () => import('./commands/diff.ts')],
   ['push', 'create the tables and indexes that the model needs', () => import('./commands/push.ts')],
   ['migrate', 'bring stored items up to date with the model', () => import('./commands/migrate.ts')],
+  ['pull', 'write a model from a live table or a NoSQL Workbench file', () => import('./commands/pull.ts')],
   ['import', 'load a JSON, CSV or Ion file into a table', () => import('./commands/import.ts')],
   ['export', "write a table's items to a JSON, CSV or Ion file", () => import('./commands/export.ts')],
   ['backup', 'write a table to a file that restores on any engine', () => import('./commands/backup.ts')],

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { FORMATS } from '@keyweave/core/transfer/formats/row';
+import { importTables } from '@keyweave/core/transfer/import/import-tables';
 import { type BadRow, type ImportOptions, type ImportResult, importItems } from '@keyweave/core/transfer/index';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addDataOptions, counted, type DataFlags, withStore } from '../data-command.ts';
@@ -12,7 +13,7 @@ export function define(command: Command): void {
   command
     .argument('<file>', 'the file, gzipped or not; - is standard input')
     .option('--entity <name>', "take rows as this entity's fields: type them, validate them and build their keys")
-    .option('--table <name>', "the table (default: the entity's, or the model's only one)")
+    .option('--table <name>', "the table (default: the entity's, the model's only one, or those that the file names)")
     .addOption(new Option('--format <name>', "the format (default: from the file's name)").choices(FORMATS))
     .addOption(new Option('--overwrite', 'replace items whose key is taken').conflicts('skipExisting'))
     .option('--skip-existing', 'pass over rows whose key is taken')
@@ -45,18 +46,20 @@ async function run(file: string, flags: Flags): Promise<void> {
   const size = (file !== '-' && statSync(file, { throwIfNoEntry: false })?.size) || undefined;
   // A file with no line breaks has all its rows on line 1.
   const placeOf = ({ line, row }: BadRow): string => (row > line ? `line ${line}, row ${row}` : `line ${line}`);
-  const result = await withStore(flags, true, ({ store, target, signal }) => {
+  const results = await withStore(flags, true, ({ store, target, signal }) => {
     console.error(`${flags.dryRun ? 'Checking against' : 'Importing into'} ${target}`);
-    return withProgress((progress) =>
-      importItems(store, file === '-' ? process.stdin : file, {
+    return withProgress(async (progress) => {
+      const options: ImportOptions = {
         ...flags,
         existing,
         signal,
         onBadRow: (bad) => progress.log(`${placeOf(bad)}: ${bad.cause}`),
         onProgress: (bytes, { imported }) => progress.update(counted(imported, 'row'), size && bytes / size),
-      }),
-    );
+      };
+      return file === '-' ? [await importItems(store, process.stdin, options)] : importTables(store, file, options);
+    });
   });
-  console.log(flags.json ? JSON.stringify(result) : summary(result, flags.dryRun === true));
-  if (result.failed > 0) throw new ExitStatus(1);
+  for (const result of results)
+    console.log(flags.json ? JSON.stringify(result) : summary(result, flags.dryRun === true));
+  if (results.some(({ failed }) => failed > 0)) throw new ExitStatus(1);
 }

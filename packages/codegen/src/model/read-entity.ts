@@ -7,7 +7,7 @@ import { withAlias } from '../schema/aliases.ts';
 import type { Describer } from '../schema/describe.ts';
 import { descriptionOf, isSchema } from '../schema/presence.ts';
 import { type Field, scalarKind } from '../schema/value-type.ts';
-import { type EntityIr, fieldsOf, type TableFrame, templatesOf } from './ir.ts';
+import { attributesOf, type EntityIr, fieldsOf, type IndexIr, type TableFrame, templatesOf } from './ir.ts';
 import { withRawKeysChecked } from './raw-keys.ts';
 import { PatternReader } from './read-pattern.ts';
 import { fieldNamed } from './read-template.ts';
@@ -32,7 +32,14 @@ const OPTIONS = [
   'relations',
   'upgrades',
 ];
-const OWN_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk|_layout|_shape|_owner|_ownerExpires|__proto__|\$keyweave)$/;
+const OWN_ATTRIBUTES = /^(_layout|_shape|_owner|_ownerExpires|__proto__|\$keyweave)$/;
+const SLOT_ATTRIBUTES = /^(gsi\d+[ps]k|lsi\d+sk)$/;
+
+/** Whether Keyweave may write this attribute itself. It never picks one that a declared key has. */
+export function isOwnAttribute(attribute: string, declared: readonly IndexIr[] = []): boolean {
+  if (SLOT_ATTRIBUTES.test(attribute)) return !declared.flatMap(attributesOf).includes(attribute);
+  return OWN_ATTRIBUTES.test(attribute);
+}
 
 export function readEntity(table: TableFrame, describer: Describer): EntityIr {
   const { name, options } = describer.entity;
@@ -171,7 +178,9 @@ function checkAttributes(
       );
     const other = fields.find((each) => each.attribute === attribute);
     const isTaken =
-      OWN_ATTRIBUTES.test(attribute) || Object.hasOwn(marker, attribute) || attribute === table.ttlAttribute;
+      isOwnAttribute(attribute, [table.key, ...table.declaredIndexes]) ||
+      Object.hasOwn(marker, attribute) ||
+      attribute === table.ttlAttribute;
     if (typeof attribute !== 'string' || attribute === '' || isTaken || other?.name !== name) {
       refuse(
         at,

@@ -11,9 +11,9 @@ import { readCollection } from './read-collection.ts';
 import { readEntity } from './read-entity.ts';
 
 const TABLE_OPTIONS = ['pk', 'sk', 'marker', 'ttlAttribute', 'indexes', 'tenant', ...SETTING_NAMES];
-const RESOURCE_NAME = /^[\w.-]{3,255}$/;
+export const RESOURCE_NAME = /^[\w.-]{3,255}$/;
 /** Names that the generated file uses for something else. */
-const TAKEN_NAMES = [
+export const TAKEN_NAMES = [
   'Db',
   'TenantDb',
   'Entities',

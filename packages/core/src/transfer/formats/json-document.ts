@@ -2,8 +2,9 @@ import { type ParsedElementInfo, Tokenizer, TokenParser, TokenType } from '@stre
 import { LosslessNumber } from 'lossless-json';
 import { isTyped, jsonContent } from './json-rows.ts';
 import { isObject } from './json-values.ts';
-import { MAX_ROW_LENGTH, overlong, type Row, rowAt, unreadable } from './row.ts';
+import { MAX_ROW_LENGTH, overlong, type Row, type RowContent, rowAt, unreadable } from './row.ts';
 import type { Text } from './text.ts';
+import { workbenchItem } from './workbench.ts';
 
 const MAX_DEPTH = 200;
 const WORKBENCH_ROWS = /^DataModel\/\d+\/(TableFacets\/\d+\/)?TableData$/;
@@ -15,14 +16,15 @@ class ExactTokenizer extends Tokenizer {
 }
 
 /** Whether a list's element is a row, and of which table. The lists that hold rows are known by where they sit. */
-function placeOf({ value, stack }: ParsedElementInfo): { table?: string } | undefined {
+function placeOf({ value, stack }: ParsedElementInfo): Pick<RowContent, 'table' | 'looseKeys'> | undefined {
   if (stack.length === 1) return {};
-  if (stack.length > 6 || !isObject(value) || !isTyped(value)) return undefined;
+  if (stack.length > 6) return undefined;
   const path = stack.slice(1).map(({ key }) => String(key));
   if (WORKBENCH_ROWS.test(path.join('/'))) {
     const table = (stack[3]?.value as { TableName?: unknown } | undefined)?.TableName;
-    return typeof table === 'string' ? { table } : {};
+    return { looseKeys: true, ...(typeof table === 'string' && { table }) };
   }
+  if (!isObject(value) || !isTyped(value)) return undefined;
   const isRequest = 'PutRequest' in value || 'DeleteRequest' in value;
   if (isRequest && path.length === (path[0] === 'RequestItems' ? 2 : 1)) return { table: path.at(-1) as string };
   return path.length === 1 && path[0] === 'Items' ? {} : undefined;
@@ -59,10 +61,12 @@ export async function* jsonDocumentRows(source: Text, onlyTyped: boolean): Async
     const { value, parent, stack } = element;
     const isWhole = stack.length === 0;
     const isRow = isWhole && !wrapsRows && !isEmptyWrapper(value);
-    const place = isRow ? {} : Array.isArray(parent) ? placeOf(element) : undefined;
+    const place: ReturnType<typeof placeOf> = isRow ? {} : Array.isArray(parent) ? placeOf(element) : undefined;
     if (isWhole) wrapsRows = false;
     if (!place) return;
-    rows.push(rowAt(valueLine, () => ({ ...jsonContent(value, onlyTyped), ...place })));
+    const content = (): RowContent =>
+      place.looseKeys ? { item: workbenchItem(value), typing: 'dynamodb' } : jsonContent(value, onlyTyped);
+    rows.push(rowAt(valueLine, () => ({ ...content(), ...place })));
     held = 0;
     if (Array.isArray(parent)) parent.pop();
     wrapsRows = !isWhole;

@@ -17,6 +17,8 @@ export interface RowContent {
   readonly typing: 'dynamodb' | 'json' | 'text';
   /** The table that the file meant it for. */
   readonly table?: string | undefined;
+  /** It is from NoSQL Workbench, which lets a key attribute be empty or of another type. */
+  readonly looseKeys?: boolean;
   /** The file is of a kind that often has decimal commas, so that `1.234` could be a thousand and more. */
   readonly continental?: boolean;
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Expression, joined } from '../../client/expression.ts';
 import { write } from '../../client/writes/write.ts';
 import { type AttributeValue, getOwn, type Item, setOwn } from '../../engine/attribute-value.ts';
@@ -10,6 +11,7 @@ import { at, type Reading } from '../fields/read-value.ts';
 import { readNumber } from '../fields/spelling.ts';
 import { looseName } from '../formats/csv-header.ts';
 import { type RowContent, RowProblem } from '../formats/row.ts';
+import { withDeclaredKeys } from '../formats/workbench.ts';
 import { keyAttributesOf, type Target } from '../target.ts';
 import { EntityRows } from './entity-rows.ts';
 import type { ImportIntent } from './import-intent.ts';
@@ -25,6 +27,7 @@ export class RowWrites {
   readonly #keys: readonly string[];
   readonly #entities: readonly EntityRows[];
   readonly #named: EntityRows | undefined;
+  readonly #seen = new Set<string>();
 
   constructor(
     readonly target: Target,
@@ -36,8 +39,11 @@ export class RowWrites {
     this.#named = this.#entities.find(({ entity }) => entity === target.entity);
   }
 
-  /** Gives nothing for one of Keyweave's own items, which describe the table that they came from. */
-  of(row: RowContent): RowWrite | undefined {
+  /** Gives nothing for one of Keyweave's own items, which describe the table that they came from, or for a repeat. */
+  of(given: RowContent): RowWrite | undefined {
+    const { AttributeDefinitions } = this.target.live;
+    const row = given.looseKeys ? { ...given, item: withDeclaredKeys(given.item, AttributeDefinitions) } : given;
+    if (row.looseKeys && this.#isRepeat(row.item)) return undefined;
     const named = this.#named;
     if (named && !this.#isStored(row, named)) return this.#through(named.fromFields(row));
     const item = this.#keyed(row);
@@ -47,6 +53,13 @@ export class RowWrites {
       throw new RowProblem(`this item is no ${named.entity.name}. Leave out --entity to import a whole table's items`);
     if (owner) return this.#through(owner.fromStored(item, named !== undefined));
     return { id: this.#idOf(item), send: () => this.#put(item) };
+  }
+
+  /** NoSQL Workbench can list one item under several facets. */
+  #isRepeat(item: Item): boolean {
+    const attributes = Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1));
+    const digest = createHash('sha256').update(JSON.stringify(attributes)).digest('base64');
+    return this.#seen.size === this.#seen.add(digest).size;
   }
 
   /** Whether a row is an item with its key attributes. Where those are fields, only its types or marker can tell. */
