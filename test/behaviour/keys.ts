@@ -1,4 +1,4 @@
-import { gt } from 'keyweave';
+import { gt, or } from 'keyweave';
 import * as z from 'zod';
 import { codeOf, column, type Db, open, pagesOf, range, testWith } from './harness.ts';
 
@@ -112,13 +112,21 @@ export function keyCases(target) {
         .count(),
     ).toBe(2);
     // DynamoDB allows no filter on the keys of the index being queried.
-    expect(
-      await codeOf(
-        db.Post.query({ forum: 'f' })
-          .where({ n: gt(0) })
-          .all(),
-      ),
-    ).toBe('InvalidInput');
+    const query = db.Post.query({ forum: 'f' }).where(or({ n: 0 }, { n: gt(1) }));
+    expect([await query.select('n').all(), await query.count()]).toEqual([[{ n: 0 }, { n: 2 }], 2]);
+  });
+
+  test("a tenant's client can use an index whose sort key is the tenant's field", async () => {
+    const schema = z.object({ team: z.string(), user: z.string() });
+    const { db } = await open(
+      target,
+      (table) => table.entity('Seat', { schema, indexes: { byUser: { index: 'Inverse' } } }),
+      {
+        table: { pk: 'team', sk: 'user', tenant: 'team', indexes: { Inverse: { pk: 'user', sk: 'team' } } },
+      },
+    );
+    await db.Seat.putMany(['a', 'b'].map((team) => ({ team, user: 'u' })));
+    expect(await db.tenant('b').Seat.byUser({ user: 'u' }).all()).toEqual([{ team: 'b', user: 'u' }]);
   });
 
   testWith(target, 'addIndex')('an index with several attributes in each key', async () => {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { exists, gt, not, or } from 'keyweave';
 import * as z from 'zod';
 import { codeOf, column, type Db, open, range, type Store, testWith } from './harness.ts';
@@ -180,6 +181,17 @@ export function writeCases(target) {
     expect(await db.Cart.get(key, { consistent: true })).toEqual(cart);
   });
 
+  test('an `if` that fails is reported before a result that the schema would refuse', async () => {
+    const cart = await db.Cart.create(key);
+    const take = { add: { stock: -1 }, if: { stock: gt(0) } };
+    expect(await codeOf(db.Cart.update(key, take))).toBe('ConditionFailed');
+    expect(await codeOf(db.Cart.upsert({ id: key.id }, take))).toBe('ConditionFailed');
+    expect(await codeOf(db.Cart.update(key, { ...take, if: { stock: 0 } }))).toBe('InvalidInput');
+    if (target.supports('transactions'))
+      expect(await codeOf(db.transact((tx) => tx.Cart.update(key, take)))).toBe('ConditionFailed');
+    expect(await db.Cart.get(key, { consistent: true })).toEqual(cart);
+  });
+
   test('a rule across fields holds against a rival writer', async () => {
     await db.Span.create({ ...key, from: 0, to: 10 });
     const raced = store.racedBy(() => db.Span.update(key, { set: { to: 3 } }));
@@ -225,6 +237,17 @@ export function writeCases(target) {
     const aborted = db.with({ signal: AbortSignal.abort() });
     const attempt = async () => expect(await codeOf(aborted.Task.put(key))).toBe('Aborted');
     expect(await store.requests(attempt)).toEqual([]);
+  });
+
+  test('a timeout or a signal stops a request that hangs', async () => {
+    const stuck = store.createDb({
+      send: (_operation, _input, { signal }) => once(signal, 'abort').then(() => Promise.reject(signal.reason)),
+    });
+    expect(await codeOf(stuck.with({ timeoutMs: 5 }).Task.get(key))).toBe('Aborted');
+    const controller = new AbortController();
+    const scan = stuck.with({ signal: controller.signal, timeoutMs: 600_000 }).Task.scan().all();
+    setImmediate(() => controller.abort());
+    expect(await codeOf(scan)).toBe('Aborted');
   });
 
   test('measure adds up the capacity of what it runs', async () => {

@@ -37,7 +37,7 @@ export function gather<Input, Output>(inputs: readonly Input[], work: (input: In
       return [];
     }
   });
-  if (problems.length > 0) throw new AggregateError(problems);
+  if (problems.length > 0) throw new AggregateError(problems, problems.map(({ message }) => message).join('\n'));
   return outputs;
 }
 

@@ -16,7 +16,8 @@ export async function audit(store, model, reference) {
       const raw = stored.find(({ pk, sk }) => pk.S === key.pk.S && sk.S === key.sk.S);
       const patterns = entity.patterns.filter((pattern) => isIndexed(pattern, item));
       const indexKeys = Object.keys(raw).filter((name) => /^[gl]si\d/.test(name));
-      expect(indexKeys).toHaveLength(patterns.reduce((sum, { local }) => sum + (local ? 1 : 2), 0));
+      const templated = patterns.filter((pattern) => !pattern.index);
+      expect(indexKeys).toHaveLength(templated.reduce((sum, { local }) => sum + (local ? 1 : 2), 0));
       for (const pattern of patterns) {
         const query = client[`by${entity.patterns.indexOf(pattern)}`](
           only(item, [...pattern.partition, ...pattern.sort]),

@@ -1,3 +1,4 @@
+import { decimal } from 'keyweave';
 import * as z from 'zod';
 
 /** A few awkward values of each type, so that items often meet in a key. */
@@ -12,6 +13,8 @@ export const TYPES = {
     values: [[0], [0, 0], [35], [255]].map((bytes) => Uint8Array.from(bytes)),
   },
   choice: { schema: z.enum(['x', 'xy', 'y']), values: ['x', 'xy', 'y'] },
+  // The reference compares these as text, and they are in the same order as numbers.
+  decimal: { schema: decimal(), values: ['-1', '0', '0.1', '0.10000000000000000000001', '2', '9.5'] },
   tenant: { schema: z.string(), values: ['t', 'T#1'] },
   handle: { schema: z.string(), values: ['ann', 'bob', 'cy'] },
   stock: { schema: z.int().min(0).max(5), values: [0, 1, 3, 5] },
@@ -19,9 +22,23 @@ export const TYPES = {
   tags: { schema: z.set(z.string()), values: [[], ['p'], ['p', 'q']].map((members) => new Set(members)) },
   list: { schema: z.array(z.int()).max(4), values: [[], [1], [1, 2, 3]] },
   box: { schema: z.object({ x: z.int(), y: z.string().optional() }), values: [{ x: 1 }, { x: 2, y: 'p' }] },
+  tally: { schema: z.record(z.string(), z.int()), values: [{}, { k: 1 }, { k: 2, 'a.b': 3 }] },
+  either: {
+    schema: z.discriminatedUnion('is', [
+      z.object({ is: z.literal('pair'), of: z.tuple([z.date(), z.bigint()]) }),
+      z.object({ is: z.literal('word'), of: z.string() }),
+    ]),
+    values: [
+      { is: 'pair', of: [new Date(0), 1n] },
+      { is: 'word', of: '' },
+    ],
+  },
 };
 
-const SCALARS = ['text', 'text', 'number', 'bigint', 'date', 'boolean', 'bytes', 'choice'];
+const SCALARS = ['text', 'text', 'number', 'bigint', 'date', 'boolean', 'bytes', 'choice', 'decimal'];
+const DOCUMENTS = ['list', 'box', 'tally', 'either'];
+/** An index whose keys are several attributes each. */
+const WIDE = { index: 'Wide', partition: ['t', 'zone'], sort: ['level', 'grade'] };
 const MODES = ['required', 'optional', 'nullable', 'default'];
 const SORT_KEYS = [
   { sk: 'X#{a}', sort: ['a'] },
@@ -37,7 +54,9 @@ export function randomModel(dice, target) {
   const keyField = (type) => ({ type, mode: 'required', values: dice.some(TYPES[type].values, 2, 3) });
   const shared = { t: keyField('tenant'), a: keyField(dice.pick(SCALARS)) };
   const shards = dice.oneIn(4) ? 3 : undefined;
-  const entities = dice.some(SORT_KEYS, 1, 3).map(({ sk, sort }, n) => {
+  const sortKeys = dice.some(SORT_KEYS, 1, 3);
+  const related = sortKeys.findIndex(({ sort }) => sort.length === 1);
+  const entities = sortKeys.map(({ sk, sort }, n) => {
     const field = (type, mode = dice.pick(MODES)) => ({ type, mode, values: TYPES[type].values });
     const fields = {
       ...shared,
@@ -54,12 +73,21 @@ export function randomModel(dice, target) {
     const keyable = [...Object.keys(fields), ...(derived ? ['sum'] : []), ...(timestamps ? ['updatedAt'] : [])];
     const documents = target.supports('documentEquality');
     Object.assign(fields, { tags: field('tags'), secret: field('price', 'optional') });
-    if (documents) Object.assign(fields, { list: field('list'), box: field('box') });
+    if (documents) Object.assign(fields, Object.fromEntries(DOCUMENTS.map((type) => [type, field(type)])));
+    const hasWideKey = n === 0 && target.supports('addIndex') && dice.oneIn(2);
+    if (hasWideKey) {
+      const mode = () => dice.pick(['required', 'optional', 'default']);
+      Object.assign(fields, {
+        zone: field('handle', mode()),
+        level: field('price', mode()),
+        grade: field('choice', mode()),
+      });
+    }
     return {
       name: `E${n}`,
       fields,
       key: { pk: 'P#{t}', sk, partition: ['t'], sort, shards },
-      patterns: dice.times(0, 3, () => randomPattern(dice, keyable)),
+      patterns: [...dice.times(0, 3, () => randomPattern(dice, keyable)), ...(hasWideKey ? [WIDE] : [])],
       derived,
       timestamps,
       versioned: dice.oneIn(3),
@@ -70,7 +98,8 @@ export function randomModel(dice, target) {
       unique: target.supports('transactions') ? dice.some([['handle'], ['t', 'stock']], 0, dice.below(3)) : [],
     };
   });
-  return { entities, shards };
+  const indexes = entities[0].patterns.includes(WIDE) ? { Wide: { pk: WIDE.partition, sk: WIDE.sort } } : {};
+  return { entities, shards, related: entities[related], table: { tenant: 't', indexes } };
 }
 
 function randomPattern(dice, keyable) {
@@ -99,7 +128,7 @@ function schemaOf({ fields, expires, ruled }) {
   return ruled ? z.object(shape).refine(keepsRule) : z.object(shape);
 }
 
-export function declareModel(table, { entities }) {
+export function declareModel(table, { entities, related }) {
   const options = ({ partition: _partition, sort: _sort, ...rest }) => rest;
   const declared = entities.map((entity) =>
     table.entity(entity.name, {
@@ -110,6 +139,7 @@ export function declareModel(table, { entities }) {
       timestamps: entity.timestamps,
       storedAs: Object.fromEntries(entity.renamed.map((name) => [name, `${name}_`])),
       hidden: ['secret'],
+      ...(related && { relations: { peer: { entity: related.name, key: { t: 't', a: 'a' } } } }),
       ...(entity.encrypted && { encrypted: ['secret'] }),
       ...(entity.versioned && { version: 'version' }),
       ...(entity.expires && { ttl: 'until' }),

@@ -31,6 +31,8 @@ export function randomCondition(dice, entity, names = Object.keys(entity.fields)
   const test = (operator, operand, at = path) => ({ operator, path: at, operand });
   if (path === 'secret' || dice.oneIn(8)) return test('exists');
   if (path === 'box') return dice.pick([test('gt', 1, 'box.x'), test('ne', 'p', 'box.y')]);
+  if (path === 'tally') return dice.pick([test('gt', 1, 'tally.k'), test('equals', valueFor(dice, field))]);
+  if (path === 'either') return test('equals', valueFor(dice, field));
   if (path === 'list') return dice.pick([test('contains', 2), test('size', 1)]);
   if (path === 'tags')
     return dice.pick([test('contains', 'q'), test('size', 0), test('equals', valueFor(dice, field))]);
@@ -68,6 +70,11 @@ const OWN_CHANGES = {
     ['prepend', 'list', [9]],
     ['remove', 'list[0]'],
     ['add', 'list[1]', 1],
+  ],
+  tally: [
+    ['add', 'tally.k', 1],
+    ['setIfAbsent', 'tally.j', 4],
+    ['remove', 'tally.k'],
   ],
   box: [
     ['add', 'box.x', 1],
@@ -144,10 +151,10 @@ export function randomRange(dice, reference, entity, pattern) {
   const given = near([...pattern.partition, ...pattern.sort.slice(0, count)]);
   const open = pattern.sort.slice(count);
   if (open.length === 0) return { given, bounds: [] };
-  const bound = () => near(open.slice(0, 1 + dice.below(open.length)));
+  const bound = () => near(open.slice(0, pattern.index ? 1 : 1 + dice.below(open.length)));
   const prefix = bound();
   const [last, text] = Object.entries(prefix).at(-1);
-  if (typeof text === 'string' && dice.oneIn(3)) {
+  if (typeof text === 'string' && entity.fields[last]?.type !== 'decimal' && dice.oneIn(3)) {
     return { given, bounds: [['beginsWith', { ...prefix, [last]: [...text].slice(0, dice.below(3)).join('') }]] };
   }
   const sides = dice.some(

@@ -14,6 +14,33 @@ export async function getStep({ dice, db, reference, entity, note }) {
   expect(show(selected)).toBe(show(items[0] && only(items[0], select)));
 }
 
+/** The other ways to read by key: with a relation, and at one moment across entities. */
+export async function lookupStep({ dice, db, target, reference, model, entity, note }) {
+  const keys = dice.times(1, 4, () => randomKey(dice, reference, entity));
+  note('lookup', keys);
+  if (model.related) {
+    const withPeer = (item) => item && { ...visible(item), peer: visible(reference.get(model.related, item)) };
+    const found = await db[entity.name].getMany(keys, { consistent: true, include: ['peer'] });
+    expect(show(found)).toBe(show(keys.map((key) => withPeer(reference.get(entity, key)))));
+  }
+  if (!target.supports('transactions')) return;
+  const asked = model.entities.map((each) => [each, each === entity ? keys : [randomKey(dice, reference, each)]]);
+  const byEntity = (answer) => Object.fromEntries(asked.map(([each, keys]) => [each.name, keys.map(answer(each))]));
+  const found = await db.transactGet(byEntity(() => (key) => key));
+  expect(show(found)).toBe(show(byEntity((each) => (key) => visible(reference.get(each, key)))));
+}
+
+export async function scanStep({ dice, db, reference, entity, note }) {
+  const condition = randomCondition(dice, entity);
+  const tenant = dice.oneIn(2) ? dice.pick(entity.fields.t.values) : undefined;
+  note('scan', { condition, tenant });
+  const scan = (tenant ? db.tenant(tenant) : db)[entity.name].scan().consistent().where(conditionFor(condition));
+  const matches = reference.items(entity).filter((item) => meets(item, condition) && (!tenant || item.t === tenant));
+  const pages = await pagesOf(scan, { limit: 1 + dice.below(3) });
+  for (const rows of [await scan.parallel(2 + dice.below(3)).all(), pages.flatMap((page) => page.items)])
+    expect(sorted(rows)).toEqual(sorted(matches.map(visible)));
+}
+
 function heldFields(entity, { partition, sort, when, project }) {
   if (!project) return undefined;
   const listed = project === 'keys' ? [] : project;

@@ -106,7 +106,7 @@ function changed(before, changes) {
     } else {
       const value = changedValue(operator, item[name][step], operand);
       item[name] =
-        name === 'box' ? { ...item.box, [step]: value } : item.list.toSpliced(step, 1, ...[value ?? []].flat());
+        name === 'list' ? item.list.toSpliced(step, 1, ...[value ?? []].flat()) : { ...item[name], [step]: value };
     }
   }
   return item;
@@ -177,7 +177,8 @@ export class Reference {
     if (condition && !meets(before ?? {}, condition)) codes.push('ConditionFailed');
     if (verb === 'check' || verb === 'delete') return { codes, item: verb === 'check' ? before : undefined };
     if (changes) item = before ? changed(before, changes) : created(entity, key, changes);
-    if (!item || !isValid(entity, item)) return { codes: [...codes, 'InvalidInput'] };
+    if (!item || !isValid(entity, item))
+      return { codes: before && codes.length > 0 ? codes : [...codes, 'InvalidInput'] };
     if (entity.versioned) item.version = (before?.version ?? 0) + 1;
     if (entity.timestamps) {
       Object.assign(item, { createdAt: before?.createdAt ?? new Date(this.now), updatedAt: new Date(this.now) });

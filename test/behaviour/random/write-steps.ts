@@ -1,3 +1,4 @@
+import { KeyweaveError } from 'keyweave';
 import { sorted } from './audit.ts';
 import { randomKey, randomWrite, send, VERBS } from './operations.ts';
 import { only, show, visible } from './reference.ts';
@@ -15,9 +16,10 @@ function randomCall({ dice, reference, model, entity, target }, key) {
   if (!target.supports('transactions') || !dice.oneIn(4)) {
     const write = randomWrite(dice, reference, entity, { key });
     const wantsOld = ['put', 'update', 'delete'].includes(write.verb) && dice.oneIn(4);
+    const asTenant = dice.oneIn(4);
     return {
       writes: [write],
-      make: (db) => send(db, write, wantsOld ? { return: 'old' } : {}),
+      make: (db) => send(asTenant ? db.tenant(write.key.t) : db, write, wantsOld ? { return: 'old' } : {}),
       result: (before, [item]) => visible(wantsOld ? before.get(entity, write.key) : item),
     };
   }
@@ -44,6 +46,24 @@ export async function writeStep(step) {
   const call = randomCall(step);
   step.note('write', described(call.writes));
   expect(difference(step.reference, call, await settle(call.make(step.db)))).toBeUndefined();
+}
+
+/** The reply to one of a call's writes is lost, and the engine does as its contract says: it resends, or gives up. */
+export async function lostReplyStep(step) {
+  const { dice, reference, connect, note } = step;
+  const call = randomCall(step);
+  let untilLoss = dice.oneIn(4) ? 1 : 0;
+  let wasApplied = false;
+  note('lost reply', { untilLoss, writes: described(call.writes) });
+  const lossy = connect(async (operation, options, pass) => {
+    if (!/Put|Update|Delete|Write/.test(operation) || untilLoss-- !== 0) return pass();
+    wasApplied = !(await settle(pass())).error;
+    if (options.idempotent) return pass();
+    throw new KeyweaveError('OutcomeUnknown', 'The reply was lost');
+  });
+  const outcome = await settle(call.make(lossy));
+  if (outcome.code !== 'OutcomeUnknown') expect(difference(reference, call, outcome)).toBeUndefined();
+  else if (wasApplied) expect(reference.write(call.writes).codes).toBeUndefined();
 }
 
 const orders = (list) =>
@@ -81,7 +101,15 @@ export async function raceStep(step) {
   reference.rows = serial[0].rows;
 }
 
-export async function batchStep({ dice, db, reference, model, note }) {
+/** Takes only the first entry of a batch, as a throttled table may. */
+function takingOne(operation, _options, pass, input) {
+  if (operation !== 'BatchWriteItem') return pass();
+  const [[table, [first, ...rest]]] = Object.entries(input.RequestItems);
+  const UnprocessedItems = rest.length > 0 ? { [table]: rest } : {};
+  return pass({ ...input, RequestItems: { [table]: [first] } }).then(() => ({ UnprocessedItems }));
+}
+
+export async function batchStep({ dice, db, connect, reference, model, note }) {
   const writes = dice.times(1, 12, () =>
     randomWrite(dice, reference, dice.pick(model.entities), {
       verbs: ['put', 'put', 'put', 'put', 'delete'],
@@ -94,7 +122,7 @@ export async function batchStep({ dice, db, reference, model, note }) {
   );
   note('batch', described(kept));
   const inputs = kept.map(({ entity, verb, key, input }) => ({ entity: entity.name, [verb]: input ?? key }));
-  const { error } = await settle(db.writeMany(inputs));
+  const { error } = await settle((kept.length < 4 ? connect(takingOne) : db).writeMany(inputs));
   const refused = kept.flatMap((write, n) => reference.write([write]).codes?.map((code) => [n, code]) ?? []);
   const unwritten = error ? error.details.unwritten.map(({ input, error }) => [inputs.indexOf(input), error.code]) : [];
   expect(sorted(unwritten)).toEqual(sorted(refused));

@@ -4,6 +4,7 @@ import { invalidInput } from '../../errors.ts';
 import { type Range, rangeHolds, spans } from '../../keys/range.ts';
 import { valuesEqual } from '../../values/compare.ts';
 import { conditionText, liveTerms } from '../conditions/condition.ts';
+import { type ItemTest, itemTest } from '../conditions/evaluate.ts';
 import { inShard } from '../derivations.ts';
 import type { Entity } from '../entity.ts';
 import { Expression, joined } from '../expression.ts';
@@ -58,6 +59,8 @@ export class Source {
   readonly tested = new Set<string>();
   readonly now: number;
   readonly #where: NonNullable<Question['where']>;
+  /** The conditions that the client applies, as a query's filter may not name the key attributes. */
+  readonly #ownTests: (readonly [Entity, ItemTest])[] = [];
 
   constructor(
     readonly session: Session,
@@ -81,6 +84,8 @@ export class Source {
         ),
       ];
     }
+    if (pattern && this.#where.length > 0)
+      this.#where = this.#where.filter((each) => !this.#takeOver(pattern, ...each));
     this.key =
       pattern &&
       keyCondition(
@@ -102,6 +107,21 @@ export class Source {
       for (const field of Object.values(relationFields(this.entity, name)))
         checkProjected(this.entity, this.isHydrated ? undefined : pattern?.projected, field);
     }
+  }
+
+  #takeOver({ parts, projected }: Pattern, name: string, condition: unknown): boolean {
+    const entity = this.session.shared.entities.get(name) as Entity;
+    const isKey = (field: string): boolean => parts.some((part) => part.attribute === entity.attributeOf(field));
+    if (!parts.some(({ fields }) => fields.some((field) => Object.hasOwn(entity.plan.members, field) && isKey(field))))
+      return false;
+    const test = itemTest(entity, condition);
+    if (!test.fields.some(isKey)) return false;
+    for (const field of test.fields) {
+      checkProjected(entity, projected, field);
+      this.tested.add(field);
+    }
+    this.#ownTests.push([entity, test]);
+    return true;
   }
 
   get isHydrated(): boolean {
@@ -127,7 +147,7 @@ export class Source {
 
   /** Whether DynamoDB's own count of a lane's matches would be the answer. */
   isCountable(lane: Lane): boolean {
-    return this.#canFilterByEntity() && excluded(lane.range).length === 0;
+    return this.#canFilterByEntity() && excluded(lane.range).length === 0 && this.#ownTests.length === 0;
   }
 
   /** The items of a reply that belong in the answer. */
@@ -137,6 +157,7 @@ export class Source {
     return items.filter((item) => {
       for (const end of ends) if (valuesEqual(item[this.key?.attribute as string], end)) return false;
       if (lane.trim && !this.isWithin(lane.trim.kept, item)) return false;
+      for (const [entity, test] of this.#ownTests) if (entity.plan.owns(item) && !test.holds(item)) return false;
       for (const entity of entities) if (entity.isLive(item, this.now)) return true;
       return false;
     });
@@ -166,7 +187,7 @@ export class Source {
         ? this.selections[0]?.fields
         : undefined;
     if (counting && this.isCountable(lane)) request.Select = 'COUNT';
-    else if (fields && target.entities.length === 1)
+    else if (fields && target.entities.length === 1 && this.#ownTests.length === 0)
       request.ProjectionExpression = projectionText(
         this.entity,
         expression,

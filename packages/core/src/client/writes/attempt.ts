@@ -1,6 +1,7 @@
 import { getOwn, type Item } from '../../engine/attribute-value.ts';
 import { KeyweaveError } from '../../errors.ts';
 import { valuesEqual } from '../../values/compare.ts';
+import { itemTest } from '../conditions/evaluate.ts';
 import type { Session } from '../session.ts';
 import { type Intent, type Read, refusal, type WritePlan } from './intent.ts';
 
@@ -11,6 +12,10 @@ export function contention(subject: string): KeyweaveError {
     'Contention',
     `${subject}: other writers changed the item ${MAX_ATTEMPTS} times in a row. Nothing was written`,
   );
+}
+
+function conditionFailed(intent: Intent, item: Item | undefined): KeyweaveError {
+  return refusal(intent, 'ConditionFailed', 'the condition does not hold', item);
 }
 
 export function nowFor(session: Session, { entity }: Intent): number {
@@ -36,8 +41,27 @@ export class Attempt {
     const now = nowFor(this.session, this.intent);
     const isReturned = this.wantsOld && this.intent.entity.unique.length > 0;
     if (this.read) this.intent.check(this.read.item, now);
-    this.plan = this.intent.plan(this.read && { ...this.read, isReturned }, now);
+    try {
+      this.plan = this.intent.plan(this.read && { ...this.read, isReturned }, now);
+    } catch (error) {
+      throw this.#blame(error, now);
+    }
     return this.plan;
+  }
+
+  /** Plans, after a read if that takes one or if the last is `stale`. */
+  async prepare(stale: boolean): Promise<WritePlan> {
+    const plan = stale && this.read ? undefined : this.planNow();
+    return plan ?? this.refresh().then(() => this.planNow() as WritePlan);
+  }
+
+  /** A caller's `if` is often there to rule out just the result that the schema refuses, so its failure comes first. */
+  #blame(error: unknown, now: number): unknown {
+    const { intent } = this;
+    const item = this.read?.item;
+    const isInvalid = error instanceof KeyweaveError && error.code === 'InvalidInput';
+    if (!isInvalid || intent.condition === undefined || !intent.entity.isLive(item, now)) return error;
+    return itemTest(intent.entity, intent.condition).holds(item) ? error : conditionFailed(intent, item);
   }
 
   async refresh(): Promise<void> {
@@ -64,12 +88,6 @@ export class Attempt {
     const isAsRead = assumes.every((name) =>
       valuesEqual(item && getOwn(item, name), before?.item && getOwn(before.item, name)),
     );
-    if (isAsRead)
-      throw refusal(
-        intent,
-        'ConditionFailed',
-        'the condition does not hold',
-        intent.entity.isLive(item, now) ? item : undefined,
-      );
+    if (isAsRead) throw conditionFailed(intent, intent.entity.isLive(item, now) ? item : undefined);
   }
 }

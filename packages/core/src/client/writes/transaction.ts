@@ -33,16 +33,10 @@ export class Transaction {
   async run(): Promise<void> {
     for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
       if (tries > 1) await backOff(this.session, tries, 1, 250);
-      await this.plan(tries > 1);
+      await this.#forEach((attempt) => attempt.prepare(tries > 1));
       if (await this.tryOnce()) return;
     }
     throw contention('transact');
-  }
-
-  plan(stale: boolean): Promise<void> {
-    return this.#forEach(async (attempt) => {
-      if ((stale && attempt.read) || !attempt.planNow()) await attempt.refresh().then(() => attempt.planNow());
-    });
   }
 
   /** Sends what is planned. False means that something had changed, and that planning again may succeed. */
@@ -126,7 +120,7 @@ export class Transaction {
   }
 
   /** Works on every attempt at once, and reports the first in order that failed. */
-  async #forEach(work: (attempt: Attempt, position: number) => Promise<void>): Promise<void> {
+  async #forEach(work: (attempt: Attempt, position: number) => Promise<unknown>): Promise<void> {
     const outcomes = await Promise.allSettled(this.attempts.map(work));
     for (const [position, outcome] of outcomes.entries())
       if (outcome.status === 'rejected') throw this.#at(position, outcome.reason);

@@ -75,12 +75,8 @@ async function writeUntilSettled(attempt: Attempt, wanted: Wanted): Promise<Valu
   // A transaction returns nothing, so the old item can only come from a read.
   if (wanted === 'old' && !attempt.read) await attempt.refresh();
   for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
-    if (tries > 1) {
-      await backOff(session, tries, 1, 250);
-      if (attempt.read) await attempt.refresh();
-    }
-    if (!attempt.planNow()) await attempt.refresh().then(() => attempt.planNow());
-    const plan = attempt.plan as WritePlan;
+    if (tries > 1) await backOff(session, tries, 1, 250);
+    const plan = await attempt.prepare(tries > 1);
     if (plan.markers?.length) {
       if (await transaction.tryOnce())
         return resultOf(attempt, wanted, wanted === 'old' ? attempt.read?.item : undefined);
