@@ -134,9 +134,35 @@ describeOnServer('PartiQL', () => {
     [`SELECT * FROM $T WHERE pk IN ['${[...Array(51).keys()].join("','")}']`, 'at most 50'],
     ['SELECT a.x, b.x FROM $T', 'both named x'],
     [`EXISTS(SELECT * FROM $T WHERE pk = 'a' AND sk = 1)`, 'ExecuteTransaction'],
+    [`SELECT * FROM $T.byColour WHERE colour = 'red' AND n = 1`, 'filter attributes: [n]'],
+    [`DELETE FROM $T.byColour WHERE pk = 'a' AND sk = 1`, 'not supported on an index'],
   ])('refuses %s', (text, reason) =>
     expect(run(text)).rejects.toMatchObject({ name: 'ValidationException', message: expect.stringContaining(reason) }),
   );
+
+  test('an update may start with FROM, and takes its parameters in the order written', async () => {
+    await fill();
+    const updated = await items(`FROM $T WHERE pk = ? AND sk = 0 SET n = ? REMOVE colour RETURNING ALL NEW *`, {
+      Parameters: [S('a'), N(7)],
+    });
+    expect(updated).toEqual([{ pk: S('a'), sk: N(0), n: N(7) }]);
+  });
+
+  test('IS tests for a type', async () => {
+    const values = [`'text'`, 'TRUE', '1', '[]', '{}', 'NULL'];
+    for (const [sk, v] of values.entries()) await run(`INSERT INTO $T VALUE {'pk': 'a', 'sk': ${sk}, 'v': ${v}}`);
+    for (const [sk, type] of ['STRING', 'bool', 'DECIMAL', 'LIST', 'TUPLE', 'NULL'].entries()) {
+      expect(await items(`SELECT sk FROM $T WHERE v IS ${type}`)).toEqual([{ sk: N(sk) }]);
+    }
+  });
+
+  test('a scan of a local index takes what the index lacks to be missing', async () => {
+    const LocalSecondaryIndexes = [index('local', ['pk', 'rank'], 'KEYS_ONLY')];
+    table = await createTable(database.engine, { pk: 'S', sk: 'N', rank: 'N' }, { LocalSecondaryIndexes });
+    await table.put({ pk: S('a'), sk: N(0), rank: N(0), n: N(1) });
+    expect(await items('SELECT sk FROM $T.local WHERE n IS MISSING')).toEqual([{ sk: N(0) }]);
+    expect(await items(`SELECT n FROM $T.local WHERE pk = 'a'`)).toEqual([{ n: N(1) }]);
+  });
 
   test('a batch reports each statement apart', async () => {
     await fill();
@@ -148,8 +174,9 @@ describeOnServer('PartiQL', () => {
     );
     const codes = writes.Responses.map((response) => response.Error?.Code);
     expect(codes).toEqual(['DuplicateItem', undefined, 'ConditionalCheckFailed', 'ValidationError']);
-    const read = (sk) => `SELECT n FROM $T WHERE pk = 'a' AND sk = ${sk} AND n > 0`;
-    expect((await batch(read(1), read(2))).Responses.map(({ Item }) => Item)).toEqual([{ n: N(1) }, undefined]);
+    const read = (sk) => `SELECT n FROM $T WHERE pk = 'a' AND sk = ${sk}`;
+    expect((await batch(read(1), read(9))).Responses.map(({ Item }) => Item)).toEqual([{ n: N(1) }, undefined]);
+    expect((await batch(`${read(1)} AND n > 0`)).Responses[0].Error.Message).toContain('and nothing else');
     await expect(batch(read(1), read('1.0'))).rejects.toThrow('duplicates');
     await expect(batch(read(1), `DELETE FROM $T WHERE pk = 'a' AND sk = 2`)).rejects.toThrow('Read and write');
   });
@@ -158,7 +185,10 @@ describeOnServer('PartiQL', () => {
     await run(`INSERT INTO $T VALUE {'pk': 'a', 'sk': 0, 'n': 0}`);
     await run(`INSERT INTO $T VALUE {'pk': 'b', 'sk': 0}`);
     const add = (amount) => `UPDATE $T SET n = n + ${amount} WHERE pk = 'a' AND sk = 0`;
-    const exists = (pk) => `EXISTS(SELECT * FROM $T WHERE pk = '${pk}' AND sk = 0)`;
+    const exists = (pk) => `EXISTS(SELECT * FROM $T WHERE pk = '${pk}' AND sk = 0 AND n IS MISSING)`;
+    await expect(transact([add(1), `EXISTS(SELECT * FROM $T WHERE pk = 'b' AND sk = 0)`])).rejects.toThrow(
+      'additional',
+    );
     await expect(transact([add(1), exists('z'), `INSERT INTO $T VALUE {'pk': 'b', 'sk': 0}`])).rejects.toMatchObject({
       details: {
         CancellationReasons: [{ Code: 'None' }, { Code: 'ConditionalCheckFailed' }, { Code: 'DuplicateItem' }],

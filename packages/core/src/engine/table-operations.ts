@@ -132,7 +132,10 @@ export interface TableOperations {
   CreateTable: { input: CreateTableInput; output: { TableDescription: TableDescription } };
   DescribeTable: { input: { TableName: string }; output: { Table: TableDescription } };
   UpdateTable: { input: UpdateTableInput; output: { TableDescription: TableDescription } };
-  DeleteTable: { input: { TableName: string }; output: { TableDescription: TableDescription } };
+  DeleteTable: {
+    input: { TableName: string };
+    output: { TableDescription: Omit<TableDescription, 'KeySchema' | 'AttributeDefinitions'> };
+  };
   TagResource: { input: { ResourceArn: string; Tags: Tag[] }; output: object };
   UntagResource: { input: { ResourceArn: string; TagKeys: string[] }; output: object };
   ListTagsOfResource: {

@@ -64,6 +64,7 @@ function anyStatement(tokens: Tokens, operands: Operands): Statement {
   }
   if (tokens.accept('UPDATE')) return change('UPDATE', tokens, operands);
   if (tokens.accept('DELETE', 'FROM')) return change('DELETE', tokens, operands);
+  if (tokens.accept('FROM')) return updateAfterFrom(tokens, operands);
   return tokens.fail('SELECT, INSERT, UPDATE or DELETE');
 }
 
@@ -95,14 +96,28 @@ function named(paths: Path[]): Map<string, Path> {
 }
 
 function change(kind: Change['kind'], tokens: Tokens, operands: Operands): Change {
-  const table = operands.name();
+  const table = changedTable(tokens, operands);
   const update = kind === 'UPDATE' ? actions(tokens, operands) : undefined;
   const where = parseWhere(tokens, operands);
-  const returning = tokens.accept('RETURNING') ? returnValues(tokens) : undefined;
+  const returning = returnValues(tokens);
   if (kind === 'DELETE' && (returning ?? 'ALL_OLD') !== 'ALL_OLD') {
-    throw invalid('Invalid returning clause: only RETURNING ALL OLD * is allowed in DELETE statements');
+    throw invalid('Invalid returning clause. Only RETURNING ALL OLD * is allowed in DELETE statements');
   }
   return { kind, table, update, where, returning };
+}
+
+/** `FROM t WHERE … SET …` is another way to write an update. */
+function updateAfterFrom(tokens: Tokens, operands: Operands): Change {
+  const table = changedTable(tokens, operands);
+  const where = parseWhere(tokens, operands);
+  const update = actions(tokens, operands);
+  return { kind: 'UPDATE', table, update, where, returning: returnValues(tokens) };
+}
+
+function changedTable(tokens: Tokens, operands: Operands): string {
+  const table = operands.name();
+  if (tokens.sees('.')) throw invalid('This operation is not supported on an index');
+  return table;
 }
 
 function actions(tokens: Tokens, operands: Operands): Update {
@@ -132,6 +147,7 @@ function assignment(tokens: Tokens, operands: Operands): UpdateAction {
 }
 
 function returnValues(tokens: Tokens): Change['returning'] {
+  if (!tokens.accept('RETURNING')) return undefined;
   for (const age of ['OLD', 'NEW'] as const) {
     if (tokens.accept('ALL', age, '*')) return `ALL_${age}`;
     if (tokens.accept('MODIFIED', age, '*')) return `UPDATED_${age}`;

@@ -5,6 +5,18 @@ import type { Tokens } from './tokens.ts';
 
 const COMPARATORS = ['=', '<>', '!=', '<', '<=', '>', '>='] as const;
 const FUNCTIONS = ['begins_with', 'contains', 'attribute_type'] as const;
+const TYPES = Object.entries({
+  NULL: 'NULL',
+  BOOL: 'BOOL',
+  BOOLEAN: 'BOOL',
+  STRING: 'S',
+  DECIMAL: 'N',
+  NUMERIC: 'N',
+  BLOB: 'B',
+  LIST: 'L',
+  TUPLE: 'M',
+  STRUCT: 'M',
+});
 
 /** Reads a `WHERE` clause, if one comes next. */
 export function parseWhere(tokens: Tokens, operands: Operands): Condition | undefined {
@@ -42,15 +54,15 @@ export function parseWhere(tokens: Tokens, operands: Operands): Condition | unde
   function predicate(left: Operand): Condition {
     const comparator = COMPARATORS.find((symbol) => tokens.accept(symbol));
     if (comparator !== undefined) return { kind: comparator === '!=' ? '<>' : comparator, left, right: operand() };
-    const read = tokens.accept('IS') ? absence : membership;
+    const read = tokens.accept('IS') ? typeTest : membership;
     return tokens.accept('NOT') ? not(read(left)) : read(left);
   }
 
-  function absence(left: Operand): Condition {
+  function typeTest(left: Operand): Condition {
     if (left.kind !== 'path') return tokens.fail('an attribute before IS');
     if (tokens.accept('MISSING')) return { kind: 'attribute_not_exists', path: left.path };
-    tokens.expect('NULL');
-    return { kind: '=', left, right: { kind: 'value', value: { NULL: true } } };
+    const [, type] = TYPES.find(([name]) => tokens.accept(name)) ?? tokens.fail('MISSING, NULL or the name of a type');
+    return { kind: 'attribute_type', left, right: { kind: 'value', value: { S: type } } };
   }
 
   function membership(left: Operand): Condition {

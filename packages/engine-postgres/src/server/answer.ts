@@ -10,7 +10,7 @@ import { describeError, type LogEntry } from './log.ts';
 import { checkLocalCaller } from './loopback.ts';
 import { type Page, pagesOf } from './pages.ts';
 import { errorReply, isRefusalOfCaller, type Reply, writeReply } from './reply.ts';
-import { operationOf, parseBody, readBody } from './request.ts';
+import { decompress, operationOf, parseBody, readBody } from './request.ts';
 import { readClaim, verify } from './signature.ts';
 
 type Input = InputOf<OperationName>;
@@ -106,14 +106,20 @@ export class Answerer {
     exchange.operation = operation;
     const claim = keys && readClaim(request, keys);
     const body = await readBody(request, this.#load);
+    let bytes = body.length;
     let containers = 0;
     this.#running++;
     try {
       if (this.#running > limits.requests) throw overloaded();
       if (claim) verify(request, body, claim);
       exchange.key = claim?.key;
-      containers = this.#load.takeContainers(countContainers(body, operation));
-      const input = parseBody(body) as Input;
+      const text = decompress(request, body);
+      if (text !== body) {
+        if (!this.#load.take(text.length)) throw overloaded();
+        bytes += text.length;
+      }
+      containers = this.#load.takeContainers(countContainers(text, operation));
+      const input = parseBody(text) as Input;
       if (claim?.key.access === 'read-only' && !onlyReads(operation, input)) {
         throw new ServiceError('AccessDeniedException', `This access key is read-only, and this ${operation} is not`);
       }
@@ -127,7 +133,7 @@ export class Answerer {
       return { status: 200, body: json };
     } finally {
       this.#running--;
-      this.#load.release(body.length, containers);
+      this.#load.release(bytes, containers);
     }
   }
 }

@@ -9,7 +9,12 @@ const PAGE_TIMEOUT_MS = 5000;
 
 /** What a `GET` can ask for, by path. These need no signature, so they must show nothing of the items. */
 export function pagesOf(engine: Engine, withMetrics: boolean): ReadonlyMap<string, Page> {
-  const pages = new Map([['/health', shared(() => engine.send('ListTables', { Limit: 1 }).then(() => HEALTHY))]]);
+  const health = shared(() => engine.send('ListTables', { Limit: 1 }).then(() => HEALTHY));
+  // DynamoDB's own health check is at the root.
+  const pages = new Map([
+    ['/health', health],
+    ['/', health],
+  ]);
   const metrics = shared(async () => (await import('./metrics.ts')).metricsReply(engine));
   return withMetrics ? pages.set('/metrics', metrics) : pages;
 }

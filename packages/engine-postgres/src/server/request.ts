@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
+import { unzipSync } from 'node:zlib';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import { objectOf } from '../validation/attribute-values.ts';
 import { malformed } from '../validation/invalid.ts';
@@ -51,6 +52,20 @@ export function readBody(request: IncomingMessage, load: Load): Promise<Buffer> 
     });
     request.on('error', () => giveUp(malformed('The request body was cut short')));
   });
+}
+
+/** Some SDKs can compress a request. Its signature covers the bytes as they were sent. */
+export function decompress({ headers }: IncomingMessage, body: Buffer): Buffer {
+  const encoding = headers['content-encoding']?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity') return body;
+  if (encoding !== 'gzip' && encoding !== 'deflate') throw malformed('Content-Encoding must be gzip or deflate');
+  try {
+    return unzipSync(body, { maxOutputLength: MAX_BODY_BYTES });
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
+      ? tooLarge()
+      : malformed(`The request body is not valid ${encoding}`);
+  }
 }
 
 export function parseBody(body: Buffer): object {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { crc32 } from 'node:zlib';
+import { crc32, deflateSync, gzipSync } from 'node:zlib';
 import { DynamoDBClient, GetItemCommand, TransactWriteItemsCommand } from '@aws-sdk/client-dynamodb';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import { KeyweaveError } from '@keyweave/core/errors';
@@ -119,7 +119,7 @@ describe('requests that never reach the engine', () => {
   });
 
   test('a method other than POST', async () => {
-    expect((await post('', {}, { method: 'GET' })).json.__type).toMatch(/UnknownOperationException$/);
+    expect((await post('', {}, { method: 'PUT' })).json.__type).toMatch(/UnknownOperationException$/);
   });
 
   test.each([{}, { 'transfer-encoding': 'chunked' }])('a body past 16 MB, with %j', async (headers) => {
@@ -127,7 +127,27 @@ describe('requests that never reach the engine', () => {
   });
 });
 
+describe('a compressed request', () => {
+  test.each([
+    ['gzip', gzipSync],
+    ['deflate', deflateSync],
+  ])('is read as %s, up to 16 MB', async (encoding, compress) => {
+    const headers = { 'content-encoding': encoding };
+    expect((await post(compress('{"a":1}'), headers)).json.input).toEqual({ a: 1 });
+    expect((await post(compress('{}'.padEnd(16 * MB + 1)), headers)).status).toBe(413);
+    expect((await post('{}', headers)).json.message).toContain(`not valid ${encoding}`);
+  });
+
+  test('in another encoding is refused', async () => {
+    expect((await post('{}', { 'content-encoding': 'br' })).json.message).toContain('gzip or deflate');
+  });
+});
+
 describe('listening', () => {
+  test('the root answers a health check', async () => {
+    expect((await post('', {}, { method: 'GET' })).json).toEqual({ status: 'ok' });
+  });
+
   test('a body of 16 MB is taken', async () => {
     expect((await post('{}'.padEnd(16 * MB))).status).toBe(200);
   });

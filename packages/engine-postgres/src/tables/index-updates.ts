@@ -119,14 +119,18 @@ function globalIndex(indexes: readonly IndexDefinition[], name: string): IndexDe
 /** Takes in the request's attribute definitions, and keeps only those that some key uses. */
 export function withAttributes(definition: TableDefinition, given: readonly AttributeDefinition[]): TableDefinition {
   const attributes = new Map(definition.AttributeDefinitions.map((each) => [each.AttributeName, each]));
-  for (const attribute of given) {
-    const { AttributeName: name, AttributeType: type } = attribute;
+  const newKeys = keyAttributeNames({
+    KeySchema: [],
+    indexes: definition.indexes.filter((index) => index.backfilling),
+  });
+  for (const { AttributeName: name, AttributeType: type } of given) {
     const existing = attributes.get(name)?.AttributeType ?? type;
-    if (existing !== type)
+    // DynamoDB passes over a contradiction, unless a new index would be built on it.
+    if (existing !== type && newKeys.has(name))
       throw invalidParameter(
         `Attribute ${name} is already a key attribute of type ${existing}, and cannot be redefined`,
       );
-    attributes.set(name, attribute);
+    attributes.set(name, { AttributeName: name, AttributeType: existing });
   }
   const used = keyAttributeNames(definition);
   return {

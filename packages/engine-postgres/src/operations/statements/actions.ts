@@ -2,7 +2,7 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { KeyedAction, PutAction, TransactWriteItem } from '@keyweave/core/engine/item-operations';
 import type { ParameterizedStatement } from '@keyweave/core/engine/statement-operations';
-import type { Condition } from '../../expressions/index.ts';
+import { type Condition, conditionPaths } from '../../expressions/index.ts';
 import { onlyKey } from '../../partiql/key-tests.ts';
 import type { Change, Select, Statement } from '../../partiql/statement.ts';
 import type { KeyAttribute, Table } from '../../tables/table.ts';
@@ -10,13 +10,20 @@ import { invalid } from '../../validation/invalid.ts';
 import { withTrees } from '../request-expressions.ts';
 
 export const DUPLICATE_KEY = 'Duplicate primary key exists in table';
+const SELECT_BY_KEY =
+  'Select statements within a batch or a transaction must specify the primary key in the where clause, and nothing else.';
 
 export function keyOf(table: Table, statement: Select | Change): Item {
+  const { kind, where } = statement;
   if ('index' in statement && statement.index !== undefined) {
-    throw invalid('Reads on indices are not supported within batches and transactions');
+    throw invalid(`Reads on indices are not supported within transactions and batches. ${SELECT_BY_KEY}`);
   }
-  const key = onlyKey(table.key, statement.where);
+  const key = onlyKey(table.key, where);
+  const testsMore = where !== undefined && conditionPaths(where).length > table.key.attributes.length;
+  if (kind === 'SELECT' && (key === undefined || testsMore)) throw invalid(SELECT_BY_KEY);
   if (key === undefined) throw invalid('Where clause does not contain a mandatory equality on all key attributes');
+  if (kind === 'EXISTS' && !testsMore)
+    throw invalid('EXISTS() must contain a single item read with additional condition');
   return key;
 }
 

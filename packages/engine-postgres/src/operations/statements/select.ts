@@ -3,11 +3,11 @@ import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { ConsumedCapacity, PageOutput } from '@keyweave/core/engine/item-operations';
 import type { ExecuteStatementInput, ExecuteStatementOutput } from '@keyweave/core/engine/statement-operations';
 import type { Context } from '../../context.ts';
-import type { Path } from '../../expressions/index.ts';
+import { conditionPaths, type Path } from '../../expressions/index.ts';
 import type { Select } from '../../partiql/statement.ts';
 import type { Reply } from '../../reply.ts';
-import type { Table } from '../../tables/table.ts';
-import { invalid } from '../../validation/invalid.ts';
+import type { Index, Table } from '../../tables/table.ts';
+import { invalid, invalidParameter } from '../../validation/invalid.ts';
 import { resumeKeyRange } from '../pages/key-range.ts';
 import { type PagePlan, planPage } from '../pages/page-plan.ts';
 import { readPage } from '../pages/read-page.ts';
@@ -33,6 +33,7 @@ export async function runSelect(
   const from = input.NextToken == null ? { range: 0 } : readToken(input, input.NextToken);
   const plan = planOf(table, select, input, from);
   const ranges = selectRanges((plan.index ?? table).key, select);
+  if (ranges && plan.index) checkFilterProjected(plan.index, select);
   const { pages, next } = await (ranges ? readRanges(context, plan, ranges, from.range) : scan(context, plan));
   const asStored = pages.length === 1 && select.columns === undefined;
   const items = (page: Reply<PageOutput>): Item[] => parsed<Item[] | undefined>(page.Items) ?? [];
@@ -47,7 +48,8 @@ export async function runSelect(
 
 function planOf(table: Table, select: Select, input: ExecuteStatementInput, from: Resumption): PagePlan {
   const attributes = select.columns && new Set(Array.from(select.columns.values(), ([name]) => name));
-  return planPage(
+  // Unlike a Query's filter, this one never makes a local index fetch items from the table.
+  const plan = planPage(
     table,
     {
       TableName: table.name,
@@ -58,7 +60,18 @@ function planOf(table: Table, select: Select, input: ExecuteStatementInput, from
       // The units tell how much has been read.
       ReturnConsumedCapacity: input.ReturnConsumedCapacity === 'INDEXES' ? 'INDEXES' : 'TOTAL',
     },
-    { filter: select.where, projection: attributes && Array.from(attributes, (name): Path => [name]) },
+    { filter: undefined, projection: attributes && Array.from(attributes, (name): Path => [name]) },
+  );
+  return { ...plan, filter: select.where };
+}
+
+/** A keyed read may test only what the index holds. In a scan, or between alternatives, the rest counts as missing. */
+function checkFilterProjected({ name, projected }: Index, { where }: Select): void {
+  if (projected === undefined || where === undefined || where.kind === 'OR') return;
+  const lacking = new Set(conditionPaths(where).flatMap(([first]) => (projected.has(first) ? [] : [first])));
+  if (lacking.size === 0) return;
+  throw invalidParameter(
+    `Secondary index ${name} does not project one or more filter attributes: [${[...lacking].join(', ')}]`,
   );
 }
 

@@ -21,6 +21,15 @@ export const deleteTable: Handler<'DeleteTable'> = async (context, input) => {
       throw invalid(`${name} is a global table. Remove its replicas with UpdateTable first.`);
     const usage = await usageOf(context, table);
     await dropTable(context, table);
-    return { TableDescription: withUsage(describe(name, table.definition, context.clock, 'DELETING'), usage) };
+    // DynamoDB leaves these out of a table that is going.
+    const {
+      KeySchema,
+      AttributeDefinitions,
+      GlobalSecondaryIndexes,
+      LocalSecondaryIndexes,
+      CreationDateTime,
+      ...rest
+    } = withUsage(describe(name, table.definition, context.clock, 'DELETING'), usage);
+    return { TableDescription: rest };
   });
 };
