@@ -1,5 +1,5 @@
 import { type Engine, KeyweaveError } from '@keyweave/core';
-import { postgres } from '@keyweave/engine-postgres';
+import { postgres, type TransferOptions } from '@keyweave/engine-postgres';
 import { type Command, Option } from 'commander';
 import { regionOptions } from './regions.ts';
 
@@ -29,8 +29,11 @@ export function addStoreOptions(command: Command): Command {
     .option('--seed <number>', 'with --fidelity, picks which hardships strike', Number);
 }
 
-export function openStore({ database, data, memory, region, fidelity, seed }: StoreFlags): Engine {
-  const options = { ...regionOptions(region), fidelity, seed };
+export function openStore(
+  { database, data, memory, region, fidelity, seed }: StoreFlags,
+  transfers: TransferOptions = {},
+): Engine {
+  const options = { ...regionOptions(region), ...transfers, fidelity, seed };
   if (memory) return postgres({ memory, ...options });
   if (data !== undefined) return postgres({ dataDir: data, ...options });
   const url = database ?? process.env.KEYWEAVE_DATABASE_URL;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { KeyweaveError } from '@keyweave/core';
-import { parseAccessKeys, type ServeOptions, serve } from '@keyweave/engine-postgres';
-import { type Command, InvalidArgumentError } from 'commander';
+import { parseAccessKeys, type ServeOptions, serve, type TransferOptions } from '@keyweave/engine-postgres';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { interruption } from '../signals.ts';
 import { addStoreOptions, openStore, type StoreFlags } from '../store.ts';
 
@@ -12,6 +12,8 @@ interface Flags extends StoreFlags {
   tlsCert?: string;
   tlsKey?: string;
   logRequests?: true;
+  transferDir?: string;
+  transferS3?: string | true;
   metrics?: true;
 }
 
@@ -23,6 +25,15 @@ export function define(command: Command): void {
     .option('--tls-cert <file>', 'serve HTTPS with this PEM certificate')
     .option('--tls-key <file>', "the certificate's PEM private key")
     .option('--metrics', 'with access keys too, let anyone read /metrics, which names the tables')
+    .addOption(
+      new Option('--transfer-dir <dir>', 'allow imports and exports, with the folders here as buckets').conflicts(
+        'transferS3',
+      ),
+    )
+    .option(
+      '--transfer-s3 [url]',
+      "allow them on S3, or on this compatible server, with this process's AWS credentials",
+    )
     .option('--log-requests', 'log every request, not only failures and refused callers');
   addStoreOptions(command).action(serveUntilInterrupted);
 }
@@ -31,7 +42,7 @@ async function serveUntilInterrupted(flags: Flags): Promise<void> {
   const { host, port, logRequests, metrics } = flags;
   const security = { ...(await keysOf(flags)), tls: tlsOf(flags) };
   const interrupted = interruption();
-  const engine = openStore(flags);
+  const engine = openStore(flags, transfersOf(flags));
   try {
     // An engine connects on first use. A database that cannot be opened should stop us now, not fail each request.
     await engine.send('ListTables', { Limit: 1 });
@@ -59,6 +70,12 @@ async function keysOf({ keysFile }: Flags): Promise<Pick<ServeOptions, 'keys'>> 
   const text =
     keysFile === undefined ? process.env.KEYWEAVE_ACCESS_KEYS : await readFile(keysFile, 'utf8').catch(unreadable);
   return text === undefined ? {} : { keys: parseAccessKeys(text) };
+}
+
+function transfersOf({ transferDir: directory, transferS3: s3 }: Flags): TransferOptions {
+  if (directory !== undefined) return { transfers: { directory } };
+  // Servers other than AWS's seldom have a host name for each bucket.
+  return s3 === undefined ? {} : { transfers: { s3: s3 === true ? {} : { endpoint: s3, forcePathStyle: true } } };
 }
 
 function tlsOf({ tlsCert: certFile, tlsKey: keyFile }: Flags): ServeOptions['tls'] {

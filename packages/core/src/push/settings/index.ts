@@ -1,7 +1,7 @@
 import { addedScaling, droppedScaling } from './auto-scaling.ts';
+import { backups } from './backups.ts';
 import { billing } from './billing.ts';
 import { addedIndexes, droppedIndexes } from './indexes.ts';
-import { notApplied } from './not-applied.ts';
 import { deletionProtection, encryption, tableClass } from './properties.ts';
 import { replicas } from './replicas.ts';
 import type { Setting } from './setting.ts';
@@ -21,7 +21,7 @@ export const SETTINGS: readonly Setting[] = [
   encryption,
   tags,
   ttl,
-  notApplied('point-in-time recovery', ({ backups }) => backups !== undefined),
+  backups,
   stream,
   replicas,
 ];

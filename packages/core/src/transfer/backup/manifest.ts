@@ -2,7 +2,7 @@ import type { Session } from '../../client/session.ts';
 import type { Item } from '../../engine/attribute-value.ts';
 import type { TableDescription, Tag } from '../../engine/table-operations.ts';
 import { KeyweaveError } from '../../errors.ts';
-import { MAX_RECOVERY_DAYS } from '../../model/table-settings.ts';
+import { liveRecoveryDays } from '../../push/live-recovery.ts';
 
 /** What a backup knows of its table, besides the items. */
 export interface Manifest {
@@ -48,15 +48,10 @@ async function tagsOf(session: Session, ResourceArn: string | undefined): Promis
 export async function readManifest(session: Session, table: TableDescription): Promise<Manifest> {
   const { TableName } = table;
   const ttl = (await ifSupported(session.send('DescribeTimeToLive', { TableName })))?.TimeToLiveDescription;
-  const backups = await ifSupported(session.send('DescribeContinuousBackups', { TableName }));
-  const recovery = backups?.ContinuousBackupsDescription.PointInTimeRecoveryDescription;
   return {
     table,
     ttlAttribute: ttl?.TimeToLiveStatus.startsWith('ENABL') ? ttl.AttributeName : undefined,
-    recoveryDays:
-      recovery?.PointInTimeRecoveryStatus === 'ENABLED'
-        ? (recovery.RecoveryPeriodInDays ?? MAX_RECOVERY_DAYS)
-        : undefined,
+    recoveryDays: (await ifSupported(liveRecoveryDays(session, TableName))) || undefined,
     tags: await tagsOf(session, table.TableArn),
     startedAt: new Date().toISOString(),
   };
