@@ -3,7 +3,7 @@ import { allPages, parsePage } from './pages.ts';
 
 const pages = allPages().filter((page) => Object.keys(assemble(page)).length > 0);
 
-test.each(pages)('the examples of $path generate, type-check and run', async (page) => {
+test.concurrent.each(pages)('the examples of $path generate, type-check and run', async (page) => {
   await expect(runExamples(page)).resolves.toEqual(expect.any(String));
 });
 
@@ -12,6 +12,10 @@ describe('the runner', () => {
 
   test('fails on an example that throws', async () => {
     await expect(runExamples(pageOf('ts', "throw new Error('ran');"))).rejects.toThrow('Error: ran');
+  });
+
+  test('fails on a line that prints something else than it says', async () => {
+    await expect(runExamples(pageOf('ts', 'console.log(12); // prints: 1'))).rejects.toThrow('it prints "1"');
   });
 
   test('fails on a checked block that misuses the client', async () => {

@@ -4,6 +4,9 @@ import { type Page, readPage } from './pages.ts';
 const FILE_LINE = /^\s*\/\/ ([\w/-]+(?:\.[\w-]+)*\.ts)\b/;
 const IMPORT_LINE = /^import .*;$/;
 
+const MANIFEST = '{ "type": "module" }';
+const PEERS = ['electrodb', 'dynamodb-toolbox', 'dynamodb-onetable'];
+
 const OPEN_DB = `import { postgres as examplePostgres } from 'keyweave/postgres';
 import { createDb as createExampleDb } from './db.gen.js';
 const db = createExampleDb(examplePostgres({ memory: true }));
@@ -18,7 +21,6 @@ const TSCONFIG = {
     types: ['node'],
     strict: true,
     skipLibCheck: true,
-    noEmit: true,
   },
 };
 
@@ -48,16 +50,44 @@ export async function runExamples(page: Page): Promise<string> {
     if (/^(app|line-\d+)\.ts$/.test(name) && usesUndeclaredDb(code))
       files[name] = `${OPEN_DB}${code}await db.close();\n`;
   }
-  files['model.ts'] ??= assemble(readPage('README.md'))['model.ts'] ?? '';
-
-  const project = new Project().link();
+  const project = new Project().link(...PEERS);
   try {
-    project.write({ ...files, 'package.json': '{ "type": "module" }', 'tsconfig.json': JSON.stringify(TSCONFIG) });
-    await project.run(tool('keyweave', 'generate'));
+    project.write({ ...files, 'package.json': MANIFEST, 'tsconfig.json': JSON.stringify(TSCONFIG) });
+    if ('model.ts' in files) {
+      await project.run(tool('keyweave', 'generate'));
+    } else {
+      readmeFiles ??= generateReadmeModel();
+      project.write(await readmeFiles);
+    }
     await project.run(tool('tsc', '--pretty'));
-    return 'app.ts' in files ? await project.run(tool('tsx', 'app.ts')) : '';
+    const output = 'app.ts' in files ? await project.run([process.execPath, 'app.js']) : '';
+    checkPrinted(files['app.ts'] ?? '', output);
+    return output;
   } finally {
     await project.remove();
+  }
+}
+
+/** Generated once, as many pages share it. */
+let readmeFiles: Promise<Record<string, string>> | undefined;
+
+async function generateReadmeModel(): Promise<Record<string, string>> {
+  const project = new Project().link();
+  try {
+    project.write({ 'package.json': MANIFEST, 'model.ts': assemble(readPage('README.md'))['model.ts'] ?? '' });
+    await project.run(tool('keyweave', 'generate'));
+    return { 'model.ts': project.read('model.ts'), 'db.gen.ts': project.read('db.gen.ts') };
+  } finally {
+    await project.remove();
+  }
+}
+
+function checkPrinted(code: string, output: string): void {
+  const lines = output.split('\n');
+  let next = 0;
+  for (const [, expected = ''] of code.matchAll(/\/\/ prints: (.*)$/gm)) {
+    next = lines.indexOf(expected, next) + 1;
+    if (next === 0) throw new Error(`The page says that it prints "${expected}", but it printed:\n${output}`);
   }
 }
 

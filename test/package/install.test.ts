@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { assemble } from '../docs/examples.ts';
+import { readPage } from '../docs/pages.ts';
 import { Project, ROOT, tool } from '../support/project.ts';
 
 jest.setTimeout(600_000);
@@ -46,6 +48,7 @@ describe.each([
   ['a git URL', async () => `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`],
 ])('installed from %s', (_source, locate) => {
   let project;
+  let initialType;
   const keyweave = (...args) => project.run([project.path('node_modules/.bin/keyweave'), ...args]);
 
   function setModuleType(type) {
@@ -62,6 +65,7 @@ describe.each([
     project = new Project();
     await project.run(['npm', 'install', ...NPM_FLAGS, '--prefix', '.', await locate(project)]);
     await keyweave('init');
+    initialType = JSON.parse(project.read('package.json')).type;
     project.write({ 'entry-points.ts': ENTRY_POINTS });
   });
   afterAll(() => project.remove());
@@ -91,5 +95,13 @@ describe.each([
 
   test('ships hover docs', () => {
     expect(project.read('node_modules/keyweave/dist/types/core/src/errors.d.cts')).toContain('What Keyweave throws');
+  });
+
+  test("takes the README's model and app in place of the starter's, over the starter's data", async () => {
+    setModuleType(initialType);
+    await project.run(tool('tsx', 'app.ts'));
+    project.write(assemble(readPage('README.md')));
+    await keyweave('generate');
+    expect(await project.run(tool('tsx', 'app.ts'))).toContain('147.23');
   });
 });

@@ -35,10 +35,10 @@ export class Project {
   readonly #started: Running[] = [];
 
   /** Stands in for an install, which takes far longer: `keyweave` is then the repository's dist/. */
-  link(): this {
+  link(...morePackages: string[]): this {
     mkdirSync(this.path('node_modules'));
     symlinkSync(ROOT, this.path('node_modules/keyweave'), 'junction');
-    for (const name of ['zod', 'pg', '@types', '@aws-sdk']) {
+    for (const name of ['zod', 'pg', '@types', '@aws-sdk', ...morePackages]) {
       symlinkSync(join(ROOT, 'node_modules', name), this.path(`node_modules/${name}`), 'junction');
     }
     return this;

@@ -47,6 +47,15 @@ describe('init', () => {
     expect(await succeed('init')).not.toContain('Wrote');
   });
 
+  test.each([
+    [{ dependencies: { zod: '^4.1.0' } }, { private: true, type: 'module' }],
+    [{ name: 'mine', dependencies: { zod: '^4.1.0' } }, {}],
+  ])('in a folder with only the package.json %j, adds %j', async (manifest, added) => {
+    project.write({ 'package.json': JSON.stringify(manifest) });
+    await succeed('init');
+    expect(JSON.parse(project.read('package.json'))).toEqual({ ...manifest, ...added });
+  });
+
   test('keeps the files of an existing project', async () => {
     const files = { 'package.json': '{}', 'app.ts': '// mine', 'db.gen.ts': '// mine too' };
     project.link().write({ ...files, '.gitignore': 'build' });

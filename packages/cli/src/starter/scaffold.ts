@@ -25,7 +25,9 @@ export function scaffold(folder: string): Scaffolded {
   const written: string[] = [];
   const kept = [...own];
   for (const [name, text] of files) {
-    if (present.includes(name)) {
+    if (name === 'package.json' && present.every(isFromInstall) && adoptManifest(join(folder, name))) {
+      written.push(name);
+    } else if (present.includes(name)) {
       kept.push(name);
     } else {
       writeFileSync(join(folder, name), text, { flag: 'wx' });
@@ -41,6 +43,18 @@ export function scaffold(folder: string): Scaffolded {
 export function missingPackages(folder: string): string[] {
   const { resolve } = createRequire(join(folder, 'package.json'));
   return ['keyweave', 'zod'].filter((name) => !resolve.paths(name)?.some((path) => existsSync(join(path, name))));
+}
+
+function isFromInstall(name: string): boolean {
+  return /^(\.|node_modules$|package(-lock)?\.json$|pnpm-lock\.yaml$|yarn\.lock$)/.test(name);
+}
+
+/** `npm install` in an empty folder leaves a package.json of dependencies alone, under which top-level await fails. */
+function adoptManifest(file: string): boolean {
+  const manifest = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+  if (!Object.keys(manifest).every((field) => /^(d|devD)ependencies$/.test(field))) return false;
+  writeFileSync(file, `${JSON.stringify({ ...JSON.parse(MANIFEST), ...manifest }, null, 2)}\n`);
+  return true;
 }
 
 function ignoreDataFolder(file: string): boolean {
