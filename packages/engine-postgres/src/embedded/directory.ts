@@ -26,6 +26,7 @@ const CLUSTER = 'postgres';
 const LITTER = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini', 'lost+found', '.gitkeep']);
 
 export interface DataDirectory {
+  path: string;
   /** PostgreSQL's own folder. */
   clusterPath: string;
   isNew: boolean;
@@ -33,27 +34,22 @@ export interface DataDirectory {
   finishCreation(): void;
 }
 
-/** Locks the directory until this thread ends, however it ends, and makes it ready for PostgreSQL. */
-export async function claimDirectory(path: string): Promise<DataDirectory> {
+/** Locks the directory until this thread ends, however it ends, and makes it ready. Gives nothing if it is taken. */
+export async function claimDirectory(path: string): Promise<DataDirectory | undefined> {
   // Loaded here, so that a database in memory also runs where this native module has no build.
   const { tryLock } = await import('fs-native-extensions');
   mkdirSync(path, { recursive: true, mode: 0o700 });
   refuseForeignFiles(path);
   // The operating system owns the lock, so it cannot go stale. Node closes a worker's files when the worker ends.
-  if (!tryLock(openSync(join(path, LOCK), 'a+'))) {
-    throw new KeyweaveError(
-      'DatabaseLocked',
-      `The embedded database in ${path} is already open, in this process or another. Close it there, or share it ` +
-        'between processes with `keyweave serve`.',
-    );
-  }
+  const lock = openSync(join(path, LOCK), 'a+');
+  if (!tryLock(lock)) return void closeSync(lock);
 
   const clusterPath = join(path, CLUSTER);
   const unfinishedPath = join(path, UNFINISHED);
   const markerPath = join(path, MARKER);
   if (!existsSync(unfinishedPath) && (existsSync(markerPath) || existsSync(clusterPath))) {
     checkFormat(path);
-    return { clusterPath, isNew: false, finishCreation: () => undefined };
+    return { path, clusterPath, isNew: false, finishCreation: () => undefined };
   }
 
   writeFileSync(unfinishedPath, '');
@@ -62,6 +58,7 @@ export async function claimDirectory(path: string): Promise<DataDirectory> {
   writeFileSync(join(path, '.gitignore'), '*\n');
   writeFileSync(markerPath, `${JSON.stringify(FORMAT)}\n`);
   return {
+    path,
     clusterPath,
     isNew: true,
     finishCreation: () => {

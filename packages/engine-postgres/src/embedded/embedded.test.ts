@@ -136,7 +136,7 @@ describe('the connection', () => {
   });
 
   test('starts clean after one that broke inside a transaction', async () => {
-    const statement = { name: 'one', text: "SELECT to_regclass('lost') AS found" };
+    const statement = { text: "SELECT to_regclass('lost') AS found" };
     const broken = await connect(database);
     broken.on('error', () => {});
     await Promise.all([broken.query(statement), broken.query('BEGIN'), broken.query('CREATE TABLE lost ()')]);
@@ -157,11 +157,10 @@ describe('the directory', () => {
     });
   });
 
-  test('is locked against this process until closed', async () => {
+  test('is shared with a second opener', async () => {
     await using(template, async (client) => {
-      await expect(openEmbedded({ dataDir: template })).rejects.toMatchObject({ code: 'DatabaseLocked' });
-      await expect(openEmbedded({ dataDir: template })).rejects.toMatchObject({ code: 'DatabaseLocked' });
-      expect(await countRows(client)).toBe(0);
+      await using(template, (second) => second.query('INSERT INTO t VALUES (1)'));
+      expect((await client.query('DELETE FROM t')).rowCount).toBe(1);
     });
   });
 
@@ -214,7 +213,6 @@ describe('durability', () => {
     );
     try {
       while (lines.length < 100 && child.exitCode === null) await sleep(10);
-      await expect(openEmbedded({ dataDir })).rejects.toMatchObject({ code: 'DatabaseLocked' });
     } finally {
       child.kill('SIGKILL');
     }

@@ -14,7 +14,7 @@ export interface EmbeddedDatabase {
   close(): Promise<void>;
 }
 
-/** Starts PostgreSQL (PGlite) in a worker thread, creating the database if there is none. */
+/** Starts PostgreSQL (PGlite) in a worker thread, creating the database if there is none, or joins the process that has. */
 export async function openEmbedded(location: EmbeddedLocation): Promise<EmbeddedDatabase> {
   const resolved = 'dataDir' in location ? { dataDir: resolve(location.dataDir) } : { memory: location.memory };
   let thread = new DatabaseThread(resolved);
@@ -24,7 +24,8 @@ export async function openEmbedded(location: EmbeddedLocation): Promise<Embedded
   function runningThread(): DatabaseThread {
     if (closed) throw new KeyweaveError('Closed', 'The embedded database is closed.');
     if (thread.failure === undefined) return thread;
-    // A database on disk recovers from its log, say once a full disk has room again. One in memory would come back empty.
+    // A database on disk recovers from its log, say once a full disk has room again, and outlives its owner.
+    // One in memory would come back empty.
     if ('memory' in resolved) throw thread.failure;
     thread = new DatabaseThread(resolved);
     return thread;

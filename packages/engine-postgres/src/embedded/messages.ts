@@ -8,6 +8,29 @@ export type ToWorker = { kind: 'bytes'; bytes: Uint8Array } | { kind: 'disconnec
 export type FromWorker =
   { kind: 'ready' } | { kind: 'bytes'; bytes: Uint8Array } | { kind: 'failed'; code: ErrorCode; message: string };
 
+export interface WorkerData {
+  readonly location: EmbeddedLocation;
+  /** Becomes 1 once this process can end without breaking another's transaction. */
+  readonly hasLeft: Int32Array;
+}
+
+export type Reply = (bytes: Uint8Array<ArrayBuffer>) => void;
+
+/** Carries one connection after another to PostgreSQL. Await each call before making the next. */
+export interface Channel {
+  /** Calls `reply` exactly once. */
+  request(bytes: Uint8Array, reply: Reply): Promise<void>;
+  /** The connection has ended: rolls back what it left open. */
+  reset(): Promise<void>;
+}
+
+/** The database as the worker thread has it, whichever process runs it. */
+export interface Opened {
+  readonly channel: Channel;
+  leave(): Promise<void>;
+  close(): Promise<void>;
+}
+
 /** Joins chunks in memory of their own, which can be transferred to another thread; a pooled Buffer cannot. */
 export function transferable(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const joined = Buffer.allocUnsafeSlow(chunks.reduce((length, chunk) => length + chunk.length, 0));

@@ -46,12 +46,15 @@ export class Session {
     return transferable(replies);
   }
 
-  /** Does what a server does when a client goes: rolls back, and forgets locks, settings and prepared statements. */
-  async reset(): Promise<void> {
-    const { query, sync } = protocol.serialize;
+  forgetUnread(): void {
     this.#unread = new Uint8Array(0);
+  }
+
+  /** Prepared statements stay, as other openers use them: a name is the hash of its text. */
+  async rollBack(): Promise<void> {
+    const { query, sync } = protocol.serialize;
     // Sync would commit a request left half done, so roll back first; but after an error only Sync is heard.
-    for (const message of [query('ROLLBACK'), sync(), query('ROLLBACK'), query('DISCARD ALL')]) {
+    for (const message of [query('ROLLBACK'), sync(), query('ROLLBACK')]) {
       await this.#run(message, []);
     }
     this.#midRequest = false;

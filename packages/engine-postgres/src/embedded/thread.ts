@@ -1,7 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { KeyweaveError } from '@keyweave/core/errors';
-import { type EmbeddedLocation, type FromWorker, type ToWorker, transferable } from './messages.ts';
+import { type EmbeddedLocation, type FromWorker, type ToWorker, transferable, type WorkerData } from './messages.ts';
+
+/** How long a process that is exiting waits for another's transaction to end. */
+const EXIT_MILLISECONDS = 2000;
 
 export interface Connection {
   /** Whether it keeps the process alive even with no request under way. */
@@ -10,7 +13,7 @@ export interface Connection {
   destroy(error: Error): void;
 }
 
-/** The worker thread that runs PGlite, seen from outside. It keeps the process alive only while someone waits for it. */
+/** The worker thread that runs PGlite or reaches its owner, seen from outside. It keeps the process alive only while someone waits for it. */
 export class DatabaseThread {
   readonly started: Promise<void>;
   /** Why the thread ended, once it has. */
@@ -24,9 +27,16 @@ export class DatabaseThread {
 
   constructor(location: EmbeddedLocation) {
     const file = fileURLToPath(new URL('./embedded-worker.mjs', import.meta.url));
+    const hasLeft = new Int32Array(new SharedArrayBuffer(4));
     // The parent's flags (--input-type, loaders, --inspect-brk) would break or slow the worker.
-    this.#worker = new Worker(file, { workerData: location, execArgv: [] });
+    this.#worker = new Worker(file, { workerData: { location, hasLeft } satisfies WorkerData, execArgv: [] });
     let reason = new KeyweaveError('Closed', 'The embedded database is closed.');
+    const leave = (): void => {
+      if (this.#state === 'starting') return;
+      void this.close();
+      Atomics.wait(hasLeft, 0, 0, EXIT_MILLISECONDS);
+    };
+    if ('dataDir' in location) process.once('exit', leave);
 
     this.#worker.on('error', (cause) => {
       reason = new KeyweaveError('Unavailable', `The embedded database stopped: ${cause.message}`, { cause });
@@ -34,6 +44,7 @@ export class DatabaseThread {
     // Failure is reported only on exit, since that is when the directory's lock is free again.
     this.#exited = new Promise((resolve) => {
       this.#worker.once('exit', () => {
+        process.off('exit', leave);
         this.failure = reason;
         this.#connection?.destroy(reason);
         resolve();

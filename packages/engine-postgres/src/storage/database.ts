@@ -1,7 +1,7 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import type pg from 'pg';
 import type { Connections } from './connections.ts';
-import { commitInDoubt, sqlState, storageFailure } from './failures.ts';
+import { commitInDoubt, isOwnerLeft, sqlState, storageFailure } from './failures.ts';
 import { migrate } from './migrate.ts';
 import { type Call, type CallResult, type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
 
@@ -84,11 +84,9 @@ export class Database {
     work: (send: Send, shared: boolean) => Promise<Result>,
     committing: () => boolean,
   ): Promise<Result> {
-    this.#opening ??= this.#open();
-    const { pool, shared } = await this.#opening;
     const giveUpAt = performance.now() + RECONNECT_MILLISECONDS;
     for (let lost = 0; ; lost++) {
-      const client = await checkOut(pool);
+      const { client, shared } = await this.#checkOut();
       let fromDriver = false;
       let usable = true;
       try {
@@ -105,9 +103,22 @@ export class Database {
         usable = (!fromDriver || sqlState(error) !== undefined) && (await rollBack(client));
         if (!fromDriver) throw error;
         if (!usable && committing()) throw commitInDoubt(error);
-        if (usable || lost === MAX_LOST_CONNECTIONS || performance.now() > giveUpAt) throw storageFailure(error);
+        const isLate = performance.now() > giveUpAt && !isOwnerLeft(error);
+        if (usable || lost === MAX_LOST_CONNECTIONS || isLate) throw storageFailure(error);
       } finally {
         checkIn(client, usable);
+      }
+    }
+  }
+
+  async #checkOut(): Promise<{ client: pg.PoolClient; shared: boolean }> {
+    for (let lost = 0; ; lost++) {
+      try {
+        this.#opening ??= this.#open();
+        const { pool, shared } = await this.#opening;
+        return { client: await checkOut(pool), shared };
+      } catch (error) {
+        if (!isOwnerLeft(error) || lost === MAX_LOST_CONNECTIONS) throw error;
       }
     }
   }

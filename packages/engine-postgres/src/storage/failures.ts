@@ -1,5 +1,17 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 
+const OWNER_LEFT = 'The process that ran the embedded database has ended.';
+
+/** The next connection finds the embedded database's new owner, or takes its place. */
+export function ownerLeft(): KeyweaveError {
+  return new KeyweaveError('Unavailable', OWNER_LEFT);
+}
+
+/** It is known by its message, which is all that crosses from the worker thread. */
+export function isOwnerLeft(error: unknown): boolean {
+  return error instanceof KeyweaveError && error.message === OWNER_LEFT;
+}
+
 /** PostgreSQL's five-character code, if this is an error that the server sent. */
 export function sqlState(error: unknown): string | undefined {
   const { severity, code } = error as { severity?: string; code?: string };
