@@ -8,6 +8,7 @@ import { DUMMY_AWS_ACCOUNT } from '../test/support/dummy-aws.ts';
 const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['client', () => import('./client/part.ts')],
   ['http', () => import('./http/part.ts')],
+  ['recovery', () => import('./recovery/part.ts')],
   ['changes', () => import('./changes/part.ts')],
   ['memory', () => import('./memory/part.ts')],
 ]);
