@@ -9,6 +9,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['client', () => import('./client/part.ts')],
   ['http', () => import('./http/part.ts')],
   ['recovery', () => import('./recovery/part.ts')],
+  ['accounting', () => import('./accounting/part.ts')],
   ['changes', () => import('./changes/part.ts')],
   ['memory', () => import('./memory/part.ts')],
 ]);
