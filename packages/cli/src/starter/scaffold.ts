@@ -10,8 +10,8 @@ export interface Scaffolded {
   mayGenerate: boolean;
 }
 
-/** Adds the starter's files to a folder, around whatever is there. */
-export function scaffold(folder: string): Scaffolded {
+/** Adds the starter's files to a folder, around whatever is there. Without `starter`, only a project's own. */
+export function scaffold(folder: string, { starter = true } = {}): Scaffolded {
   const present = readdirSync(folder);
   // A folder with a model or a config of its own would not match the starter's app.
   const own = present.filter((name) => name === 'model.ts' || name.startsWith('keyweave.config.'));
@@ -19,13 +19,13 @@ export function scaffold(folder: string): Scaffolded {
     'package.json': MANIFEST,
     // In someone's project, a new tsconfig.json would change how their files compile.
     ...(!present.some((name) => /\.[cm]?[jt]sx?$|^src$/.test(name)) && { 'tsconfig.json': TSCONFIG }),
-    ...(own.length === 0 && { 'keyweave.config.ts': CONFIG, 'model.ts': MODEL, 'app.ts': APP }),
+    ...(starter && own.length === 0 && { 'keyweave.config.ts': CONFIG, 'model.ts': MODEL, 'app.ts': APP }),
   });
 
   const written: string[] = [];
   const kept = [...own];
   for (const [name, text] of files) {
-    if (name === 'package.json' && present.every(isFromInstall) && adoptManifest(join(folder, name))) {
+    if (starter && name === 'package.json' && present.every(isFromInstall) && adoptManifest(join(folder, name))) {
       written.push(name);
     } else if (present.includes(name)) {
       kept.push(name);
