@@ -11,6 +11,7 @@ const NPM_FLAGS = ['--prefer-offline', '--no-audit', '--no-fund'];
 // A user's jest as it comes: CommonJS, no config, no flags. The client is compiled first, as ts-jest or Babel would.
 const USER_TEST = `
 const { postgres } = require('keyweave/postgres');
+const { testDb } = require('keyweave/testing');
 const { createDb } = require('./out/db.gen.js');
 
 test('stores an order', async () => {
@@ -21,6 +22,11 @@ test('stores an order', async () => {
   expect(await db.Order.byStatus({ status: 'open' }).all()).toEqual([{ ...order, status: 'open' }]);
   await expect(db.Order.create(order)).rejects.toMatchObject({ code: 'AlreadyExists' });
   await db.close();
+}, 60000);
+
+test.each([1, 2])('test database %d starts empty, and is left open', async () => {
+  const db = await testDb(createDb);
+  await db.Order.create({ customerId: 'c1', orderId: 'o1', placedAt: new Date(0), total: 1 });
 }, 60000);
 `;
 
@@ -84,7 +90,7 @@ describe.each([
     setModuleType('commonjs');
     await compile();
     project.write({ 'shop.test.js': USER_TEST });
-    expect(await project.run(tool('jest'))).toMatch(/Tests:\s+1 passed, 1 total/);
+    expect(await project.run(tool('jest'))).toMatch(/Tests:\s+3 passed, 3 total/);
   });
 
   test('loads no other dependency than zod and big.js for a model and its client', async () => {
