@@ -17,7 +17,7 @@ export const Workspace = tracker.entity('Workspace', {
       .toLowerCase()
       .regex(/^[a-z0-9-]{1,40}$/),
     /** How many more members the plan allows. */
-    freeSeats: z.int(),
+    freeSeats: z.int().min(0),
   }),
   key: { pk: 'TENANT#{tenantId}', sk: 'WORKSPACE' },
   unique: ['slug'],

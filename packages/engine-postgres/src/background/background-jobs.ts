@@ -33,9 +33,10 @@ export class BackgroundJobs {
   readonly #warned = new Set<string>();
   readonly #declinedUntil = new Map<string, number>();
   #tasks = new Map<string, Task>();
-  #state: 'new' | 'asleep' | 'working' | 'stopped' = 'new';
+  #state: 'new' | 'asleep' | 'resting' | 'working' | 'stopped' = 'new';
   #working: Promise<void> = Promise.resolve();
   #surveyDue = 0;
+  #shouldRest = false;
   #hasDuties = false;
   #hasLeases = false;
   #endPause: (() => void) | undefined;
@@ -50,7 +51,13 @@ export class BackgroundJobs {
 
   /** Picks up what other processes have left. An engine that only lends its database to another Region never starts. */
   start(): void {
-    if (this.#state === 'new') this.#run();
+    this.#shouldRest = false;
+    if (this.#state === 'new' || this.#state === 'resting') this.#run();
+  }
+
+  /** Leaves its duties undone until the next `start` or `wake`. */
+  rest(): void {
+    this.#shouldRest = true;
   }
 
   /** Another process may have given the table work since this one last looked. */
@@ -67,7 +74,8 @@ export class BackgroundJobs {
   wake(): void {
     this.#surveyDue = 0;
     for (const task of this.#tasks.values()) task.due = 0;
-    if (this.#state === 'asleep') this.#run();
+    this.#shouldRest = false;
+    if (this.#state === 'asleep' || this.#state === 'resting') this.#run();
     else this.#endPause?.();
   }
 
@@ -89,9 +97,12 @@ export class BackgroundJobs {
 
   async #work(): Promise<void> {
     for (;;) {
+      // After a stop, nothing would end the pause, and its timer would let the process exit in the middle of `close`.
+      if (this.stopped) return;
       const quiet = this.#underWay.size === 0;
       const dues = this.#startable(quiet).map((task) => task.due);
       await this.#pause(dues.reduce((first, due) => Math.min(first, due), this.#surveyDue) - performance.now());
+      if (this.#state === 'working' && this.#shouldRest) this.#state = 'resting';
       if (this.#state === 'working' && this.#surveyDue <= performance.now()) await this.#survey();
       if (this.#state !== 'working') return;
       if (!this.#hasDuties && this.#surveyDue > 0) break;
@@ -101,6 +112,8 @@ export class BackgroundJobs {
   }
 
   #pause(milliseconds: number): Promise<void> {
+    // The timer keeps no process alive, so one that waited for it in `stop` would exit with `close()` unsettled.
+    if (this.stopped) return Promise.resolve();
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, Math.max(0, milliseconds)).unref();
       this.#endPause = () => {
