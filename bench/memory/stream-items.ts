@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { aws } from 'keyweave/aws';
 import { createDb, type Reading } from './db.gen.ts';
 
-const [endpoint, count] = [process.argv[2] as string, Number(process.argv[3])];
+const [endpoint, count] = [process.argv.at(-2) as string, Number(process.argv.at(-1))];
 const peak = (): number => (process.resourceUsage().maxRSS * 1024) / 1e6;
 
 async function* readings(): AsyncGenerator<Reading> {

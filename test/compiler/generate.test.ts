@@ -86,9 +86,9 @@ test('watch follows a file that the model imports, through a fault', async () =>
     await until((outcome) => outcome.entities === 2);
     edit('added: z.symbol(), id:');
     await until((outcome) => /symbol/.test(outcome.message));
-    edit('added: z.date(), id:');
+    edit('added: z.date().optional(), id:');
     await until((outcome) => outcome.changed?.includes(out));
-    expect(outputs()[0]).toContain('added: Date;');
+    expect(outputs()[0]).toContain('added?: Date');
   } finally {
     watcher.close();
   }

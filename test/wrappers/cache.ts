@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { withCache } from 'keyweave';
 import { behind, gate, keyOf } from './support.ts';
 
@@ -6,8 +7,6 @@ const cached = (options) => behind((engine) => withCache(engine, { ttlMs: HOUR, 
 const key = keyOf(1);
 
 export function cacheCases() {
-  afterEach(() => jest.restoreAllMocks());
-
   test('gets of one item share a request, cost nothing after it, and each get an item of their own', async () => {
     const { db, direct, count } = await cached();
     await direct.Note.put({ ...key, text: 'a' });
@@ -18,14 +17,19 @@ export function cacheCases() {
     expect([await cost(), await cost()]).toEqual([1, 0]);
   });
 
-  test('a write that goes around it is unseen until the reply is ttlMs old, except by a consistent read', async () => {
+  test('a write that goes around it is unseen, except by a consistent read', async () => {
     const { db, direct } = await cached();
     expect(await db.Note.get(key)).toBeUndefined();
     await direct.Note.put(key);
     expect(await db.Note.get(key)).toBeUndefined();
     expect(await db.Note.get(key, { consistent: true })).toMatchObject(key);
-    const now = performance.now.bind(performance);
-    jest.spyOn(performance, 'now').mockImplementation(() => now() + HOUR);
+  });
+
+  test('a reply is not used once it is ttlMs old', async () => {
+    const { db, direct } = await cached({ ttlMs: 20 });
+    await db.Note.get(key);
+    await direct.Note.put(key);
+    await setTimeout(25);
     expect(await db.Note.get(key)).toMatchObject(key);
   });
 

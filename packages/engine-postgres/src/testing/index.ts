@@ -9,6 +9,8 @@ import { emptyDatabase } from './shared-database.ts';
 
 export { type TestClock, testClock } from './test-clock.ts';
 
+const contexts: Context[] = [];
+
 /**
  * An engine on an empty database in memory, which no other engine can see. It never keeps a test runner from exiting.
  *
@@ -22,6 +24,9 @@ export function testEngine(options: FidelityOptions = {}): PostgresEngine {
     hardships: readFidelity(options),
     masterKeys: new MasterKeys({}, true),
   });
+  // Tests seldom close their engines, whose polling would slow each test more than the last.
+  for (const earlier of contexts) earlier.background.rest();
+  contexts.push(context);
   return createEngine(database, 'a test database in memory', context);
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { testDb, testEngine } from 'keyweave/testing';
 import { createDb } from '../../../../examples/shop/db.gen.ts';
 
@@ -44,4 +45,17 @@ test('deleting a table, and its purge, leave the same table of another database 
 test('testDb hands its options to the client', async () => {
   const db = await testDb(createDb, { tablePrefix: 'ci-' });
   expect(db.Customer.scan().params().TableName).toBe('ci-shop');
+});
+
+test('an earlier database goes on with its background work when it is used again', async () => {
+  const engine = testEngine();
+  await createDb(engine).push();
+  const table = { TableName: 'shop' };
+  await engine.send('UpdateTimeToLive', { ...table, TimeToLiveSpecification: { AttributeName: 'at', Enabled: true } });
+  testEngine();
+  await setTimeout(1100);
+  const Key = { pk: { S: 'a' }, sk: { S: 'a' } };
+  await engine.send('PutItem', { ...table, Item: { ...Key, at: { N: `${Math.floor(Date.now() / 1000) - 1}` } } });
+  while ((await engine.send('GetItem', { ...table, Key })).Item) await setTimeout(50);
+  expect(await createDb(engine).Customer.scan().count()).toBe(0);
 });
