@@ -5,6 +5,7 @@ import { isAbsolute, posix } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
 import tsconfig from '../tsconfig.json' with { type: 'json' };
+import { buildConsole } from './build-console.ts';
 import { filesUnder } from './source-files.ts';
 
 /** Each entry point of package.json by its name in dist/, with the source that tsconfig.json maps it to. */
@@ -19,6 +20,7 @@ await build(bundle('esm', 'js', { ...entries, bin: './packages/cli/src/bin.ts' }
 await build(bundle('cjs', 'cjs', entries));
 // The embedded engine starts its thread from a file beside its own module, and every module lands in dist/ itself.
 await build(bundle('esm', 'mjs', { 'embedded-worker': './packages/engine-postgres/src/embedded/worker.ts' }));
+await buildConsole('dist/console');
 emitDeclarations();
 
 function bundle(format: 'esm' | 'cjs', extension: string, input: Record<string, string>): BuildOptions {

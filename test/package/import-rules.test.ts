@@ -3,8 +3,11 @@ import { violations } from '../../scripts/import-rules.ts';
 import { filesUnder, sourceFiles } from '../../scripts/source-files.ts';
 
 test('the workspaces, examples and benchmarks keep to the import rules', () => {
-  const code = /\.ts$/;
-  const files = [...sourceFiles(code), ...filesUnder('examples', code), ...filesUnder('bench', code)];
+  const code = /\.tsx?$/;
+  const files = [
+    ...sourceFiles(code),
+    ...['packages/console/web', 'examples', 'bench'].flatMap((folder) => filesUnder(folder, code)),
+  ];
   expect(files).toContain('packages/core/src/index.ts');
   expect(files.flatMap((file) => violations(file, readFileSync(file, 'utf8')))).toEqual([]);
 });
@@ -16,6 +19,8 @@ test.each([
   ['packages/codegen/src/a.ts', "import pg from 'pg';", 'only packages/engine-postgres/'],
   ['packages/cli/src/a.ts', "import fc from 'fast-check';", 'does not list it'],
   ['packages/engine-postgres/src/a.ts', "query('SELECT item FROM items');", 'holds SQL'],
+  ['packages/console/web/a.tsx', "import fs from 'node:fs';", 'a browser has no such module'],
+  ['packages/console/src/a.ts', "import { h } from 'preact';", 'does not list it'],
   ['examples/a/main.ts', "import { a } from '@keyweave/core';", 'public entry points'],
 ])('%s may not hold %s', (file, text, reason) => {
   expect(violations(file, text)).toEqual([expect.stringContaining(reason)]);

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { KeyweaveError } from '@keyweave/core';
 import { parseAccessKeys, type ServeOptions, serve, type TransferOptions } from '@keyweave/engine-postgres';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parsePort } from '../port.ts';
 import { interruption } from '../signals.ts';
 import { addStoreOptions, openStore, type StoreFlags } from '../store.ts';
 
@@ -82,11 +83,6 @@ function tlsOf({ tlsCert: certFile, tlsKey: keyFile }: Flags): ServeOptions['tls
   if (certFile !== undefined && keyFile !== undefined) return { certFile, keyFile };
   if (certFile === undefined && keyFile === undefined) return undefined;
   throw new KeyweaveError('InvalidConfig', 'Give both --tls-cert and --tls-key, or neither.');
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is from 0 to 65535.');
-  return Number(text);
 }
 
 // Node takes an empty host, as from an unset shell variable, to mean every interface.

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Writable } from 'node:stream';
+import { formatOf } from '@keyweave/core/transfer/formats/index';
 import { exportItems, type ImportResult, importItems } from '@keyweave/core/transfer/index';
 import { REPLY_LENGTH_DIGITS } from '../protocol.ts';
 import type { Workspace } from '../workspace.ts';
@@ -19,7 +20,8 @@ export async function receiveImport(
   response: ServerResponse,
 ): Promise<ImportResult> {
   try {
-    return await importItems(db ?? engine, request.iterator({ destroyOnReturn: false }), optionsOf(url, response));
+    const options = { format: formatOf(JSON.parse(url.searchParams.get('name') ?? '""')), ...optionsOf(url, response) };
+    return await importItems(db ?? engine, request.iterator({ destroyOnReturn: false }), options);
   } finally {
     // A browser reads no reply until it has sent the whole file.
     request.resume();

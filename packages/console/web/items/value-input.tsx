@@ -1,0 +1,39 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FieldInfo } from '../../src/protocol.ts';
+import type { DraftType } from '../lib/drafts.ts';
+import type { Binding } from '../lib/use-values.ts';
+import { asOptions, Input, type Labelled, Select, TextArea } from '../ui/inputs.tsx';
+
+const EXAMPLES: Partial<Record<DraftType, string>> = {
+  B: 'Base64',
+  json: '{"a": 1} or [1, 2]',
+  SS: '["a", "b"]',
+  NS: '[1, 2]',
+  BS: '["AQ==", "Ag=="]',
+  typed: '{"L": [{"SS": ["a"]}]}',
+};
+const LONGEST_LINE = 100;
+
+type Props = Labelled & Binding<string> & { type: DraftType; field?: FieldInfo | undefined; placeholder?: string };
+
+/** The control that suits a value's type. */
+export function ValueInput({ type, field, placeholder, ...input }: Props): VNode {
+  // Settled at first, as a control that changed while typing would lose the focus.
+  const [isLong] = useState(input.value.length > LONGEST_LINE || input.value.includes('\n'));
+  const choices = type === 'BOOL' ? ['true', 'false'] : field?.choices;
+  if (choices) {
+    const unset: [string, string][] = field ? [['', placeholder ?? '']] : [];
+    return (
+      <Select
+        {...input}
+        value={field ? input.value : input.value || 'false'}
+        options={[...unset, ...asOptions(choices)]}
+      />
+    );
+  }
+  if (type === 'NULL') return <Input {...input} value="null" disabled />;
+  const example = placeholder ?? (field?.kind === 'date' ? 'YYYY-MM-DD hh:mm (UTC)' : EXAMPLES[type]);
+  const Control = isLong || type === 'json' || type === 'typed' ? TextArea : Input;
+  return <Control {...input} placeholder={example} />;
+}
