@@ -13,5 +13,6 @@ export default {
   },
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  maxConcurrency: 2,
   testTimeout: 120_000,
 };

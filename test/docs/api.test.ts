@@ -13,6 +13,8 @@ const ENTRY_POINTS = Object.keys(readJson('package.json').exports)
 const project = new Project({ tsConfigFilePath: join(ROOT, 'tsconfig.json'), skipAddingFilesFromTsConfig: true });
 project.compilerOptions.set({ noLib: true, types: [] });
 const sourceOf = (path) => project.addSourceFileAtPath(join(ROOT, path));
+// All are added first, as each addition makes TypeScript check afresh.
+const entrySources = new Map(ENTRY_POINTS.map((name) => [name, sourceOf(paths[name][0])]));
 
 function sectionOf(heading) {
   const sections = readPage('docs/api.md').prose.split(/^## /m);
@@ -23,7 +25,8 @@ const namesIn = (text) => [...text.matchAll(/`(\w+)[^`]*`/g)].map(([, name]) => 
 
 describe.each(ENTRY_POINTS)('docs/api.md, for %s,', (entryPoint) => {
   const exported = () =>
-    sourceOf(paths[entryPoint][0])
+    entrySources
+      .get(entryPoint)
       .getExportSymbols()
       .map((symbol) => symbol.getName());
 

@@ -5,6 +5,8 @@ const FILE_LINE = /^\s*\/\/ ([\w/-]+(?:\.[\w-]+)*\.ts)\b/;
 const IMPORT_LINE = /^import .*;$/;
 
 const MANIFEST = '{ "type": "module" }';
+// An example ends before optimising the embedded database's WebAssembly could pay, and that would take most of its time.
+const NODE = [process.execPath, '--liftoff-only'];
 const PEERS = ['electrodb', 'dynamodb-toolbox', 'dynamodb-onetable'];
 
 const OPEN_DB = `import { postgres as examplePostgres } from 'keyweave/postgres';
@@ -60,7 +62,7 @@ export async function runExamples(page: Page): Promise<string> {
       project.write(await readmeFiles);
     }
     await project.run(tool('tsc', '--pretty'));
-    const output = 'app.ts' in files ? await project.run([process.execPath, 'app.js']) : '';
+    const output = 'app.ts' in files ? await project.run([...NODE, 'app.js']) : '';
     checkPrinted(files['app.ts'] ?? '', output);
     return output;
   } finally {
