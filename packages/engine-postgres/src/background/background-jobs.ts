@@ -97,8 +97,6 @@ export class BackgroundJobs {
 
   async #work(): Promise<void> {
     for (;;) {
-      // After a stop, nothing would end the pause, and its timer would let the process exit in the middle of `close`.
-      if (this.stopped) return;
       const quiet = this.#underWay.size === 0;
       const dues = this.#startable(quiet).map((task) => task.due);
       await this.#pause(dues.reduce((first, due) => Math.min(first, due), this.#surveyDue) - performance.now());
