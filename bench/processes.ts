@@ -1,7 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { build } from 'rolldown';
 
 export interface Server {
   url: string;
@@ -29,6 +31,18 @@ export async function startServer(args: string[], env: Record<string, string> = 
     if (url !== undefined) return { url, stop: () => stopProcess(child) };
   }
   throw new Error(`${args[0]} ended before it listened.`);
+}
+
+/** Runs a script on the built package, and parses the JSON that it prints. A TypeScript loader would add to its memory. */
+export async function runCompiled<Result>(
+  path: string,
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<Result> {
+  const { output } = await build({ input: pathFromRoot(path), external: /^(node:|keyweave|zod)/, write: false });
+  const options = { cwd: pathFromRoot(''), env: { ...process.env, ...env } };
+  const script = ['--input-type=module', '--eval', output[0].code, ...args];
+  return JSON.parse((await promisify(execFile)(process.execPath, script, options)).stdout);
 }
 
 /** dynalite in a process of its own: on disk at `path`, or in memory. */

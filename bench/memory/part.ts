@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { build } from 'rolldown';
 import { findServer, HOW_TO_PROVIDE_A_SERVER } from '../../test/support/find-server.ts';
 import { createTestDatabase } from '../../test/support/postgres-server.ts';
-import { pathFromRoot, startServer } from '../processes.ts';
+import { runCompiled, startServer } from '../processes.ts';
 import { figure, table } from '../report.ts';
 
 const COUNTS = [100_000, 1_000_000];
@@ -29,10 +26,6 @@ export async function run(): Promise<string> {
   }
 }
 
-async function peaks(url: string, count: number): Promise<number[]> {
-  // Compiled beforehand, as a TypeScript loader would be counted too.
-  const input = pathFromRoot('bench/memory/stream-items.ts');
-  const { output } = await build({ input, external: /^(node:|keyweave|zod)/, write: false });
-  const args = ['--input-type=module', '--eval', output[0].code, url, `${count}`];
-  return JSON.parse((await promisify(execFile)(process.execPath, args, { cwd: pathFromRoot('') })).stdout);
+function peaks(url: string, count: number): Promise<number[]> {
+  return runCompiled('bench/memory/stream-items.ts', [url, `${count}`]);
 }

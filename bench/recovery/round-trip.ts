@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { postgres } from 'keyweave/postgres';
 import { countItems, importItems, until } from './items.ts';
 
-const [directory = '', count] = process.argv.slice(2);
+const [directory = '', count] = process.argv.slice(-2);
 const engine = postgres({ url: process.env.KEYWEAVE_DATABASE_URL, transfers: { directory } });
 const results: [seconds: number, megabytes: number][] = [];
 

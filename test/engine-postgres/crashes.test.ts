@@ -2,34 +2,58 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { postgres } from 'keyweave/postgres';
+import pg from 'pg';
 import { createTestDatabase, describeOnServer } from '../support/postgres-server.ts';
 import { openStream, streamed } from '../support/streams.ts';
 import { cableTo } from './cable.ts';
-import { createTable, on, S, sql, until } from './fixtures.ts';
+import { finished, keepHistory, whenActive } from './copies.ts';
+import { createTable, definitions, keySchema, on, S, sql, until } from './fixtures.ts';
 
 const KILLS = Number(process.env.KEYWEAVE_TEST_KILLS ?? 2);
 const LIMIT = 120_000 + KILLS * 20_000;
 const byKey = async (table) => new Map((await table.all('Scan')).map((item) => [item.pk.S, item]));
 let seeds = 0;
 
+function startWriter(options, table) {
+  const args = [
+    '--import',
+    'tsx',
+    join(__dirname, 'busy-writer.ts'),
+    JSON.stringify(options),
+    table.name,
+    `${++seeds}`,
+  ];
+  return spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+}
+
+/** What the table holds at a time in the middle of its writes, read from its rows while its lock keeps writers out. */
+async function witness(url, table) {
+  const id = `(select id from keyweave.tables where name = '${table.name}')`;
+  const client = await new pg.Client({ connectionString: url }).connect();
+  try {
+    await client.query(`begin; select keyweave.lock_table(${id})`);
+    const seconds = Date.now() / 1000;
+    const { rows } = await client.query(`select item from keyweave.items where keyspace = ${id} order by partition`);
+    await sleep(2);
+    return { seconds, text: `[${rows.map((row) => row.item)}]` };
+  } finally {
+    await client.end();
+  }
+}
+
 /** Starts writers one after another, and kills each in the middle of its work. Returns the ids acknowledged. */
 async function writeAndDie(options, table, beforeEach = (_round) => {}) {
   const acknowledged = [];
   for (let round = 0; round < KILLS; round++) {
     beforeEach(round);
-    const args = [
-      '--import',
-      'tsx',
-      join(__dirname, 'busy-writer.ts'),
-      JSON.stringify(options),
-      table.name,
-      `${++seeds}`,
-    ];
-    const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+    const child = startWriter(options, table);
     const exited = once(child, 'exit');
     const enough = acknowledged.length + 40 + ((seeds * 37) % 60);
     for await (const id of createInterface(child.stdout)) if (acknowledged.push(id) === enough) child.kill('SIGKILL');
@@ -102,6 +126,75 @@ describeOnServer('under kill -9', () => {
   );
 
   test(
+    'a restore to a recorded time equals what was there, and an import has each row once',
+    async () => {
+      const directory = await mkdtemp(join(tmpdir(), 'keyweave-crashes-'));
+      cleanUps.push(() => rm(directory, { recursive: true }));
+      await mkdir(join(directory, 'files'));
+      const rows = Array.from({ length: 9000 }, (_, n) => JSON.stringify({ Item: { pk: S(`row${n}`) } }));
+      await writeFile(join(directory, 'files/rows.json'), rows.join('\n'));
+      const importInto = (TableName) => ({
+        S3BucketSource: { S3Bucket: 'files' },
+        InputFormat: 'DYNAMODB_JSON',
+        TableCreationParameters: {
+          TableName,
+          BillingMode: 'PAY_PER_REQUEST',
+          KeySchema: keySchema('pk'),
+          AttributeDefinitions: definitions({ pk: 'S' }),
+        },
+      });
+      const url = await database();
+      const options = { url, transfers: { directory } };
+      // No engine of this process stays open, so the writers do the background work, and are killed in the middle of it.
+      const briefly = async (work) => {
+        const engine = postgres(options);
+        return work(engine).finally(() => engine.close());
+      };
+      const table = { name: 'written' };
+      await briefly(async (engine) => {
+        await finished(engine, 'ImportTable', importInto(table.name));
+        await keepHistory(on(engine, table.name));
+      });
+      const moments = [];
+      for (let round = 0; round < KILLS; round++) {
+        const writers = [1, 2].map(() => startWriter({ ...options, url: asWriter(url) }, table));
+        cleanUps.push(() => writers.map((child) => child.kill('SIGKILL')));
+        await Promise.all(writers.map((child) => once(child.stdout.resume(), 'data')));
+        const moment = await witness(url, table);
+        moments.push(moment);
+        await Promise.all(writers.map((child) => once(child.stdout, 'data')));
+        const restore = {
+          SourceTableName: table.name,
+          TargetTableName: `restored${round}`,
+          RestoreDateTime: moment.seconds,
+        };
+        await briefly((engine) =>
+          Promise.all([
+            engine.send('RestoreTableToPointInTime', restore),
+            engine.send('ImportTable', importInto(`imported${round}`)),
+          ]),
+        );
+        const unstarted = `select from keyweave.copies where table_name = 'imported${round}' and revision <= ${round % 3}`;
+        await until(async () => (await sql(url, unstarted)).length === 0);
+        for (const exit of await Promise.all(writers.map((child) => child.kill('SIGKILL') && once(child, 'exit'))))
+          expect(exit).toEqual([null, 'SIGKILL']);
+      }
+      const engine = closing(postgres(options));
+      for (const [round, { text }] of moments.entries()) {
+        const restored = await whenActive(engine, `restored${round}`);
+        assert.equal(JSON.stringify(await restored.all('Scan')), text);
+        expect(await (await whenActive(engine, `imported${round}`)).all('Scan')).toHaveLength(rows.length);
+      }
+      assert.notEqual((await witness(url, table)).text, moments.at(-1).text);
+      for (const { ImportArn } of (await engine.send('ListImports', {})).ImportSummaryList) {
+        const { ImportTableDescription } = await engine.send('DescribeImport', { ImportArn });
+        expect(ImportTableDescription).toMatchObject({ ImportStatus: 'COMPLETED', ImportedItemCount: rows.length });
+      }
+    },
+    LIMIT,
+  );
+
+  test(
     'two Regions that are cut apart and both written end up equal',
     async () => {
       const urls = { eu: await database(), us: await database() };
@@ -111,6 +204,7 @@ describeOnServer('under kill -9', () => {
       const setUp = open('eu');
       const created = await createTable(setUp);
       await created.send('UpdateTable', { ReplicaUpdates: [{ Create: { RegionName: 'us' } }] });
+      await until(async () => (await created.send('DescribeTable')).Table.Replicas[0].ReplicaStatus === 'ACTIVE');
       // From here on only the writers replicate, so they are also killed in the middle of that.
       await setUp.close();
       const acknowledged = await Promise.all(

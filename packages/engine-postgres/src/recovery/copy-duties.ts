@@ -27,7 +27,8 @@ export class CopyDuty implements Duty {
   readonly #context: Context;
   readonly #id: number;
   readonly #stages: Record<Stage, (step: Step) => Promise<void>>;
-  #failures = 0;
+  /** The attempts that have failed since the copy last moved on. */
+  #failed = { revision: 0, attempts: 0 };
 
   constructor(context: Context, id: number) {
     this.name = `copy/${id}`;
@@ -52,7 +53,7 @@ export class CopyDuty implements Duty {
 
   async step(): Promise<number> {
     const copy = await this.#context.copyStore.byId(this.#id);
-    if (copy === undefined) return FINISHED;
+    if (!copy || !mayWork(this.#context, copy.place, needsOf(copy.state).reads !== undefined)) return FINISHED;
     const [stage] = copy.state.stages;
     if (stage === undefined) return this.#expire(copy);
     const step = new Step(this.#context, copy);
@@ -62,9 +63,10 @@ export class CopyDuty implements Duty {
     }
     try {
       await this.#stages[stage](step);
-      this.#failures = 0;
     } catch (error) {
-      if (!(error instanceof TransferFailure) || (error.passing && ++this.#failures < MAX_ATTEMPTS)) throw error;
+      if (!(error instanceof TransferFailure)) throw error;
+      if (this.#failed.revision !== copy.revision) this.#failed = { revision: copy.revision, attempts: 0 };
+      if (error.passing && ++this.#failed.attempts < MAX_ATTEMPTS) throw error;
       await step.commit(afterFailure(copy, error));
     }
     return AT_ONCE;
@@ -83,11 +85,18 @@ export class CopyDuty implements Duty {
 function afterFailure({ kind, state }: Copy, { code, message }: TransferFailure): Progress {
   const failure = { code, message };
   if (kind === 'import') return { failure, stages: state.items > 0 ? ['index', 'activate'] : ['abandon'] };
-  return { failure, stages: state.stages.filter((stage) => stage === 'release' || stage === 'discard') };
+  return { failure, stages: ['discard'] };
 }
 
-/** A transfer is left to the engines that were given the place of its files. */
+/**
+ * The files of a transfer are left to the engines that were given their place. Any engine reads an export's table, so that
+ * its log is not held for one that may never come back.
+ */
+function mayWork({ objectStore }: Context, place: string | undefined, reading: boolean): boolean {
+  return reading || place === undefined || place === objectStore?.place;
+}
+
 export const copyDuties: DutySource = async (context) =>
   (await context.copyStore.unfinished())
-    .filter(({ place }) => place === undefined || place === context.objectStore?.place)
+    .filter(({ place, reading }) => mayWork(context, place, reading))
     .map(({ id }) => new CopyDuty(context, id));

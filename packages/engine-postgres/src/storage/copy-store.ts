@@ -5,7 +5,7 @@ import { type Call, type Columns, statement } from './round-trip.ts';
 import { parseRows, readRowsCall } from './row-statements.ts';
 import { type Row, type RowAddress, type RowPosition, StaleTable } from './rows.ts';
 
-const COPIES = 'select id, kind, arn, table_name, created_at, revision, state from keyweave.copies';
+const COPIES = 'select id, kind, arn, table_name, created_at, revision, state, place from keyweave.copies';
 
 const ADD = statement(`
   insert into keyweave.copies (id, kind, arn, table_name, created_at, revision, state, reads, due_at, token, place)
@@ -21,7 +21,7 @@ const FORGET_TOKEN = statement('update keyweave.copies set token = null where id
 const LIST = statement(`
   ${COPIES} where kind = $1 and $2 in ('', table_name) and arn > $3 and created_at >= $4 and created_at < $5
   order by arn limit $6`);
-const DUE = statement('select id, place from keyweave.copies where due_at is not null');
+const DUE = statement('select id, reads, place from keyweave.copies where due_at is not null');
 const READERS = statement('select from keyweave.copies where reads = $1 limit 1');
 const READ_KEYSPACE = statement('select * from keyweave.read_keyspace($1, $2, $3, $4, $5)');
 
@@ -41,6 +41,8 @@ export interface CopyRecord<State> {
   /** Rises with each change. */
   readonly revision: number;
   readonly state: State;
+  /** Names where the files of an import or export are. */
+  readonly place?: string | undefined;
 }
 
 /** What background work needs to know of a copy without its state. */
@@ -63,14 +65,9 @@ export interface CopyQuery {
 
 export interface PlacedRow extends Row, RowPosition {}
 
-/** `token` is the request's own, and `place` names where its files are. */
-export function addCopy(
-  copy: Omit<CopyRecord<object>, 'revision'>,
-  { reads, dueAt }: CopyNeeds,
-  token = '',
-  place = '',
-): Call {
-  const { id, kind, arn, tableName, createdAt, state } = copy;
+/** `token` is the request's own. */
+export function addCopy(copy: Omit<CopyRecord<object>, 'revision'>, { reads, dueAt }: CopyNeeds, token = ''): Call {
+  const { id, kind, arn, tableName, createdAt, state, place = '' } = copy;
   const needs = [`${reads ?? ''}`, `${dueAt ?? ''}`];
   return [ADD, `${id}`, kind, arn, tableName, `${createdAt}`, JSON.stringify(state), ...needs, token, place];
 }
@@ -130,9 +127,10 @@ export class CopyStore<State> {
     return this.#select(LIST, kind, tableName, afterArn, ...bounds, `${limit}`);
   }
 
-  /** The copies with work ahead, each with the place of its files if it has any. */
-  async unfinished(): Promise<{ id: number; place: string | undefined }[]> {
-    return (await this.#database.rows(DUE)).map(([id, place]) => ({ id: Number(id), place: place ?? undefined }));
+  /** The copies with work ahead. */
+  async unfinished(): Promise<{ id: number; reading: boolean; place: string | undefined }[]> {
+    const rows = await this.#database.rows(DUE);
+    return rows.map(([id, reads, place]) => ({ id: Number(id), reading: reads !== null, place: place ?? undefined }));
   }
 
   async isBeingRead(keyspace: number): Promise<boolean> {
@@ -163,7 +161,7 @@ export class CopyStore<State> {
 
   async #select(...call: Call): Promise<CopyRecord<State>[]> {
     return (await this.#database.rows(...call)).map(
-      ([id, kind, arn, tableName, createdAt, revision, state]: Columns) => ({
+      ([id, kind, arn, tableName, createdAt, revision, state, place]: Columns) => ({
         id: Number(id),
         kind: kind as CopyKind,
         arn: arn as string,
@@ -171,6 +169,7 @@ export class CopyStore<State> {
         createdAt: Number(createdAt),
         revision: Number(revision),
         state: JSON.parse(state as string),
+        place: place ?? undefined,
       }),
     );
   }

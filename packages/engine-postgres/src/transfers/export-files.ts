@@ -52,7 +52,6 @@ function fileList({ context, copy, state }: Step): Shelf {
   return new Shelf(context, { ...state.target, id: copy.id });
 }
 
-/** Finds out whether the bucket can be written before any row is copied. */
 export async function announce(step: Step): Promise<void> {
   await put(step, exportKey(step.copy, '_started'), Buffer.alloc(0));
   await step.commit({});

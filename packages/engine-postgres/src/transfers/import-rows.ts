@@ -58,9 +58,13 @@ export class Loader {
 
 /** Returns whether it got there. */
 async function skipTo(source: ImportSource, file: Cursor['file']): Promise<boolean> {
-  const left = (file?.rows ?? 0) - (source.position?.rows ?? 0);
-  for (let count = Math.min(left, SKIPPED_PER_STEP); count > 0; count--) await source.next();
-  return left <= SKIPPED_PER_STEP;
+  for (let count = 0; count < SKIPPED_PER_STEP; count++) {
+    const { position } = source;
+    // A damaged file need not give as many rows as it did before.
+    if (!file || position?.key !== file.key || position.rows >= file.rows) return true;
+    await source.next();
+  }
+  return false;
 }
 
 async function readBatch(source: ImportSource, target: Shelf): Promise<Batch> {

@@ -1,6 +1,5 @@
 import { type AttributeValue, getOwn, type Item, setOwn } from '@keyweave/core/engine/attribute-value';
 import type { ImportTableInput } from '@keyweave/core/engine/transfer-operations';
-import { KeyweaveError } from '@keyweave/core/errors';
 import type { Format, Row } from '@keyweave/core/transfer/formats/index';
 import type { Cursor } from '../recovery/copy.ts';
 import { objectBytes, withoutZstd } from './object-bytes.ts';
@@ -60,8 +59,9 @@ export class ImportSource {
     try {
       row = (await this.#rows.next()).value;
     } catch (error) {
-      if (!(error instanceof KeyweaveError && error.code === 'InvalidInput')) throw error;
-      row = { line: 0, problem: `${error.message}. The rest of the file was skipped` };
+      // Any other fault is in the file's content, and would only come again.
+      if (error instanceof TransferFailure) throw error;
+      row = { line: 0, problem: `${(error as Error).message}. The rest of the file was skipped` };
     }
     this.#taken = row ? this.#taken + 1 : 0;
     if (row === undefined) {

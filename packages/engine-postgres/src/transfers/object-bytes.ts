@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Bucket, type ObjectStore, type StoredObject, TransferFailure } from './object-store.ts';
+import { invalidInput } from '@keyweave/core/errors';
+import type { Bucket, ObjectStore, StoredObject } from './object-store.ts';
 
 const RANGE_BYTES = 4 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
@@ -30,7 +31,7 @@ export async function* withoutZstd(source: AsyncIterable<Uint8Array>): AsyncGene
     try {
       decoder.push(piece, last);
     } catch (error) {
-      throw new TransferFailure('ItemValidationError', `This is not valid Zstandard data: ${(error as Error).message}`);
+      throw invalidInput(`This is not valid Zstandard data: ${(error as Error).message}`);
     }
     return output.splice(0);
   };

@@ -1,5 +1,5 @@
 import { recoveryDays } from '../../model/table-settings.ts';
-import { liveRecoveryDays } from '../live-recovery.ts';
+import { liveRecoveryDays, setRecoveryDays } from '../live-recovery.ts';
 import type { Setting } from './setting.ts';
 
 export const backups: Setting = {
@@ -9,17 +9,13 @@ export const backups: Setting = {
     const TableName = table.name;
     const [wanted, current] = [recoveryDays(options), await liveRecoveryDays(session, TableName)];
     if (wanted === current) return [];
-    const PointInTimeRecoverySpecification = {
-      PointInTimeRecoveryEnabled: wanted > 0,
-      ...(wanted > 0 && { RecoveryPeriodInDays: wanted }),
-    };
     const days = `${wanted} day${wanted === 1 ? '' : 's'}`;
     const lost = wanted > 0 ? `the history older than ${days}` : 'the history that the table can be restored from';
     return [
       {
         summary: wanted > 0 ? `keep ${days} for point-in-time recovery` : 'switch point-in-time recovery off',
         destroys: wanted < current ? lost : undefined,
-        apply: () => session.send('UpdateContinuousBackups', { TableName, PointInTimeRecoverySpecification }),
+        apply: () => setRecoveryDays(session, TableName, wanted),
       },
     ];
   },

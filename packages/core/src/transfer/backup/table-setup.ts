@@ -8,6 +8,7 @@ import type {
   UpdateTableInput,
 } from '../../engine/table-operations.ts';
 import { KeyweaveError } from '../../errors.ts';
+import { setRecoveryDays } from '../../push/live-recovery.ts';
 import { settled } from '../../push/live-table.ts';
 import type { Manifest } from './manifest.ts';
 
@@ -83,13 +84,8 @@ export async function applySettings(session: Session, TableName: string, manifes
     const TimeToLiveSpecification = { Enabled: true, AttributeName: ttlAttribute };
     await apply('TTL', session.send('UpdateTimeToLive', { TableName, TimeToLiveSpecification }));
   }
-  if (recoveryDays !== undefined) {
-    const PointInTimeRecoverySpecification = { PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: recoveryDays };
-    await apply(
-      'point-in-time recovery',
-      session.send('UpdateContinuousBackups', { TableName, PointInTimeRecoverySpecification }),
-    );
-  }
+  if (recoveryDays !== undefined)
+    await apply('point-in-time recovery', setRecoveryDays(session, TableName, recoveryDays));
   if (table.DeletionProtectionEnabled)
     await apply('deletion protection', session.send('UpdateTable', { TableName, DeletionProtectionEnabled: true }));
   return missed;

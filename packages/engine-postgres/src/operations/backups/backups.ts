@@ -72,18 +72,26 @@ export const createBackup: Handler<'CreateBackup'> = async (context, { TableName
   check.required(backupName, 'backupName', 'string');
   check.name(backupName, 'backupName');
   check.finish();
+  return startBackup(context, TableName, { backupName });
+};
+
+export async function startBackup(
+  context: Context,
+  TableName: string,
+  details: Pick<CopyState, 'backupName' | 'expiresAt'>,
+): Promise<{ BackupDetails: BackupDetails }> {
   const backup = await withSource(context, TableName, 'tableName', async (table): Promise<Copy> => {
     const copy = await newCopy(context, 'backup', table.name);
     const source = shelfRecord(table);
     const target = { ...source, id: copy.id };
-    const state: CopyState = { stages: ['copy', 'rewind', 'release'], source, target, items: 0, bytes: 0, backupName };
+    const state: CopyState = { stages: ['copy', 'rewind', 'release'], source, target, items: 0, bytes: 0, ...details };
     const { definition, calls } = pin(table, copy.id);
     await changeTable(context, table, definition, [...calls, addCopy({ ...copy, state }, needsOf(state))]);
     return { ...copy, state };
   });
   await startNow(context, backup);
   return { BackupDetails: detailsOf(backup) };
-};
+}
 
 /** A small table's backup is then whole even if the script ends at once. */
 async function startNow(context: Context, { id }: Copy): Promise<void> {

@@ -114,8 +114,9 @@ export const exportTableToPointInTime: Handler<'ExportTableToPointInTime'> = asy
       const gathering: Stage[] = request.IncrementalExportSpecification ? ['collect'] : ['copy', 'rewind'];
       const copy: Copy = {
         ...base,
+        place,
         state: {
-          stages: ['announce', ...gathering, 'release', 'write', 'manifest', 'discard'],
+          stages: [...gathering, 'release', 'announce', 'write', 'manifest', 'discard'],
           source,
           target: { ...source, id: snapshot },
           items: 0,
@@ -127,7 +128,7 @@ export const exportTableToPointInTime: Handler<'ExportTableToPointInTime'> = asy
       const { definition, calls } = pin(table, copy.id, since);
       await changeTable(context, table, definition, [
         ...calls,
-        addCopy(copy, needsOf(copy.state), request.ClientToken, place),
+        addCopy(copy, needsOf(copy.state), request.ClientToken),
       ]);
       return copy;
     }),

@@ -112,8 +112,8 @@ export const importTable: Handler<'ImportTable'> = async (context, input) => {
     const start = (id: number): Call[] => {
       const target = { id, name, definition };
       const stages = ['load', 'index', 'activate'] as const;
-      copy = { ...base, state: { stages, target, items: 0, bytes: 0, import: request, requestHash } };
-      return [addCopy(copy, needsOf(copy.state), request.ClientToken, place)];
+      copy = { ...base, place, state: { stages, target, items: 0, bytes: 0, import: request, requestHash } };
+      return [addCopy(copy, needsOf(copy.state), request.ClientToken)];
     };
     if (await addTable(context, name, definition, start)) return copy as Copy;
     throw new ServiceError('ResourceInUseException', `Table already exists: ${name}`);
