@@ -28,6 +28,7 @@ export type Release = () => void;
 /** For each request, why it may not go ahead. */
 export type Refusals = readonly (ServiceError | undefined)[];
 
+const LEAST_READ = readUnits(0, 'eventual');
 const NOTHING_HELD: Release = () => {};
 
 /** Admits and counts the requests of one operation. It never waits, and sends nothing on a request's way. */
@@ -98,10 +99,9 @@ export class Meter {
     account.record(this.operation, kind, units, now);
     this.context.accounts.bookkeeper.notice(account.limits[kind]);
     if (place === undefined) return;
-    const point = pointOf(place.address.partition);
-    account.locate(point, kind, units, place.key);
-    if (this.context.hardships === undefined) return;
-    const ceiling = account.map.at(point).ceiling(kind, now);
+    account.locate(pointOf(place.address.partition), kind, units, place.key);
+    const ceiling = this.#ceiling(account, kind, place, now);
+    if (ceiling === undefined) return;
     ceiling.take(units, now);
     const debt = -ceiling.tokensAt(now);
     if (kind === 'write' && debt >= 0)
@@ -113,40 +113,47 @@ export class Meter {
     return false;
   }
 
-  #buckets(kind: Kind, { table, index, address }: Place, now: number): [TokenBucket, Cause][] {
-    const account = this.context.accounts.of(table, index);
-    const limit = account?.limits[kind];
-    const buckets: [TokenBucket, Cause][] = limit ? [[limit.bucket, limit.cause]] : [];
-    if (account && this.context.hardships)
-      buckets.push([account.map.at(pointOf(address.partition)).ceiling(kind, now), 'KeyRangeThroughputExceeded']);
-    return buckets;
+  /** The ceiling of the partition that a request falls in, where those are enforced. */
+  #ceiling(account: Account, kind: Kind, { address }: Place, now: number): TokenBucket | undefined {
+    return this.context.hardships && account.map.at(pointOf(address.partition)).ceiling(kind, now);
   }
 
   #refusal(kind: Kind, place: Place, now: number): ServiceError | undefined {
     const { accounts } = this.context;
     const account = accounts.of(place.table, place.index) as Account;
-    const refuse = (short: Account, cause: Cause): ServiceError => {
-      short.record(this.operation, kind, undefined, now);
-      if (short === account) short.locate(pointOf(place.address.partition), kind, undefined, place.key);
-      accounts.bookkeeper.noticeThrottle(place.table);
-      return throttling(short, kind, cause);
-    };
-    for (const [bucket, cause] of this.#buckets(kind, place, now))
-      if (bucket.tokensAt(now) <= 0) return refuse(account, cause);
+    const limit = account.limits[kind];
+    if (limit?.bucket.isEmpty(now)) return this.#refuse(kind, place, account, limit.cause, now);
+    if (this.#ceiling(account, kind, place, now)?.isEmpty(now))
+      return this.#refuse(kind, place, account, 'KeyRangeThroughputExceeded', now);
+    if (kind === 'read') return undefined;
     // A global index that cannot keep up holds back every write to its table.
-    for (const index of kind === 'write' ? accounts.ofTable(place.table).global : []) {
-      const limit = index.limits.write;
-      if (limit && limit.bucket.tokensAt(now) <= 0) return refuse(index, limit.cause);
-      if (now < index.blockedUntil) return refuse(index, 'KeyRangeThroughputExceeded');
+    for (const index of accounts.ofTable(place.table).global) {
+      const { write } = index.limits;
+      if (write?.bucket.isEmpty(now)) return this.#refuse(kind, place, index, write.cause, now);
+      if (now < index.blockedUntil) return this.#refuse(kind, place, index, 'KeyRangeThroughputExceeded', now);
     }
     return undefined;
   }
 
+  #refuse(kind: Kind, place: Place, short: Account, cause: Cause, now: number): ServiceError {
+    const { accounts } = this.context;
+    short.record(this.operation, kind, undefined, now);
+    if (short === accounts.of(place.table, place.index))
+      short.locate(pointOf(place.address.partition), kind, undefined, place.key);
+    accounts.bookkeeper.noticeThrottle(place.table);
+    return throttling(short, kind, cause);
+  }
+
   #hold(kind: Kind, places: readonly Place[], now: number): Release {
-    const held = places.flatMap((place) => {
-      const units = kind === 'read' ? readUnits(0, 'eventual') : writeUnits(place.bytes ?? 0);
-      return this.#buckets(kind, place, now).map(([bucket]) => ({ bucket, units }));
-    });
+    const held: { bucket: TokenBucket; units: number }[] = [];
+    for (const place of places) {
+      const account = this.context.accounts.of(place.table, place.index) as Account;
+      const units = kind === 'read' ? LEAST_READ : writeUnits(place.bytes ?? 0);
+      const bucket = account.limits[kind]?.bucket;
+      const ceiling = this.#ceiling(account, kind, place, now);
+      if (bucket) held.push({ bucket, units });
+      if (ceiling) held.push({ bucket: ceiling, units });
+    }
     for (const { bucket, units } of held) bucket.take(units, now);
     return () => {
       for (const { bucket, units } of held) bucket.take(-units, now);

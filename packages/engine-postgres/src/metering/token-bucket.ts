@@ -28,6 +28,10 @@ export class TokenBucket {
     return this.#tokens;
   }
 
+  isEmpty(now: number): boolean {
+    return this.tokensAt(now) <= 0;
+  }
+
   /** Negative units are given back. */
   take(units: number, now: number): void {
     this.#tokens = Math.min(this.size, this.tokensAt(now) - units);
