@@ -12,11 +12,14 @@ const COMMANDS: [name: string, summary: string, load: Load][] = [
   ['diff', 'compare the model with the live tables', () => import('./commands/diff.ts')],
   ['push', 'create the tables and indexes that the model needs', () => import('./commands/push.ts')],
   ['migrate', 'bring stored items up to date with the model', () => import('./commands/migrate.ts')],
+  ['infra', 'print CloudFormation, CDK, Terraform or an IAM policy', () => import('./commands/infra.ts')],
   ['pull', 'write a model from a live table or a NoSQL Workbench file', () => import('./commands/pull.ts')],
   ['import', 'load a JSON, CSV or Ion file into a table', () => import('./commands/import.ts')],
   ['export', "write a table's items to a JSON, CSV or Ion file", () => import('./commands/export.ts')],
   ['backup', 'write a table to a file that restores on any engine', () => import('./commands/backup.ts')],
   ['restore', 'make a new table from a backup', () => import('./commands/restore.ts')],
+  ['rotate-keys', 'change the keys of encrypted tables', () => import('./commands/rotate-keys.ts')],
+  ['console', 'see the model, the data and the cost in a browser', () => import('./commands/console.ts')],
   ['serve', "answer DynamoDB's HTTP API from PostgreSQL", () => import('./commands/serve.ts')],
 ];
 
