@@ -100,7 +100,8 @@ function entityName({ group, key }: EntityDraft, table: string, isAlone: boolean
     templates[1]?.fields.some((field) => !templates[0]?.fields.includes(field));
   const isOwner = templates[0]?.literals.at(-1) === '';
   const all = typeName(templates.flatMap(wordsIn).join(' ') || table);
-  return names.take(subject === undefined ? all : typeName(isListed && isOwner ? `${subject} item` : subject), all);
+  const first = subject === undefined ? all : typeName(isListed && isOwner ? `${subject} item` : subject);
+  return names.take(first, ...sort.slice(1).reverse().map(typeName), all);
 }
 
 /** Entities that share a partition, in the table or in an index. */
@@ -153,6 +154,9 @@ export function inferTable(sample: TableSample, names: Names): TableDraft {
   const entities = entitiesApart(groups, facts) ?? (drafts as EntityDraft[]);
   addUnusedKeys(entities, facts);
   const { TableName } = sample.definition;
+  // `ORDER#…` has the first claim to its name, before `ORDER#…#LINE#…`.
+  const depth = ({ key }: EntityDraft): number => [...key.templates.values()].flatMap(({ fields }) => fields).length;
+  entities.sort((a, b) => depth(a) - depth(b));
   return {
     sample,
     facts,
