@@ -11,6 +11,8 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['recovery', () => import('./recovery/part.ts')],
   ['accounting', () => import('./accounting/part.ts')],
   ['changes', () => import('./changes/part.ts')],
+  ['encryption', () => import('./encryption/part.ts')],
+  ['files', () => import('./files/part.ts')],
   ['memory', () => import('./memory/part.ts')],
 ]);
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);

@@ -20,8 +20,8 @@ export async function streamCost(plain: Engine, streamed: Engine): Promise<strin
   for (const workload of workloads) {
     const rates: [number[], number[]] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
-      rates[0].push(await writeRate(plain, workload, round));
-      rates[1].push(await writeRate(streamed, workload, round));
+      rates[0].push(await requestRate(plain, workload, round));
+      rates[1].push(await requestRate(streamed, workload, round));
     }
     columns.push([median(rates[0]), median(rates[1])]);
   }
@@ -38,7 +38,7 @@ export async function streamCost(plain: Engine, streamed: Engine): Promise<strin
   );
 }
 
-async function writeRate(engine: Engine, { operation, request }: Workload, round: number): Promise<number> {
+export async function requestRate(engine: Engine, { operation, request }: Workload, round: number): Promise<number> {
   const requests = Array.from({ length: WRITES }, (_, position) =>
     request(((position + round * WRITES) * 7_919) % ITEMS, round),
   );

@@ -9,6 +9,7 @@ interface Flags extends KeptBackupFlags {
   keyFile?: string;
   unencrypted?: true;
   overwrite?: true;
+  snapshot: boolean;
 }
 
 const FILE_FLAGS = ['keyFile', 'unencrypted', 'overwrite'];
@@ -24,6 +25,7 @@ export function define(command: Command): void {
     .option('--table <name>', "the table (default: the model's only one)")
     .addOption(keyFileOption())
     .option('--unencrypted', 'allow a backup of an encrypted table without a key')
+    .option('--no-snapshot', 'scan the live table, and make no consistent copy of it in the database first')
     .option('--overwrite', 'replace the file if it exists');
   addDataOptions(command).action((file: string | undefined, flags: Flags) => {
     requireOneOf({ 'a file': file, '--name': flags.name, '--list': flags.list, '--delete': flags.delete });

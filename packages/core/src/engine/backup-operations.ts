@@ -1,4 +1,5 @@
 // Times are epoch seconds.
+import type { Item } from './attribute-value.ts';
 import type { StreamSpecification, TimeToLiveDescription } from './stream-operations.ts';
 import type {
   BillingMode,
@@ -96,6 +97,13 @@ export interface PointInTimeRecoverySpecification {
 
 export interface BackupOperations {
   CreateBackup: { input: { TableName: string; BackupName: string }; output: { BackupDetails: BackupDetails } };
+  /** Keyweave's own: a system backup that expires after a day. */
+  CreateSnapshot: { input: { TableName: string }; output: { BackupDetails: BackupDetails } };
+  /** Keyweave's own: a page of a backup's items. */
+  ScanBackup: {
+    input: { BackupArn: string; NextToken?: string | undefined };
+    output: { Items: Item[]; NextToken?: string };
+  };
   DescribeBackup: { input: { BackupArn: string }; output: { BackupDescription: BackupDescription } };
   DeleteBackup: { input: { BackupArn: string }; output: { BackupDescription: BackupDescription } };
   ListBackups: {

@@ -64,7 +64,6 @@ export async function hasUnknownLayout({ session, live, table }: Target): Promis
   return (await session.send('GetItem', { TableName: live.TableName, Key, ConsistentRead: true })).Item !== undefined;
 }
 
-export function isEncrypted(live: TableDescription): boolean {
-  const status = (live as { SSEDescription?: { Status?: string } }).SSEDescription?.Status;
-  return status !== undefined && status !== 'DISABLED';
+export function isEncrypted({ SSEDescription }: TableDescription): boolean {
+  return SSEDescription?.Status !== undefined && !SSEDescription.Status.startsWith('DISABL');
 }

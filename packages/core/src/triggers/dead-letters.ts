@@ -35,6 +35,7 @@ function partsOf(record: StreamRecord): string[] {
 
 export async function keepDeadLetter(state: StateTable, { entity, record, error, attempts }: Failure): Promise<void> {
   await state.open();
+  await state.matchEncryption();
   const place = placeOf(record);
   const [first, ...others] = partsOf(record);
   // The letter itself goes last, so that one that is listed is whole.

@@ -78,8 +78,17 @@ export class StateTable {
     }
   }
 
+  /** Dead letters hold the source's items, so they are encrypted if it is, also where it became so later. */
+  async matchEncryption(): Promise<void> {
+    const isSealed = async (TableName: string): Promise<boolean> =>
+      isEncrypted((await this.session.send('DescribeTable', { TableName })).Table);
+    if (!(await isSealed(this.source.name)) || (await isSealed(this.name))) return;
+    await this.session.send('UpdateTable', { TableName: this.name, SSESpecification: { Enabled: true } });
+  }
+
   async #open(): Promise<void> {
     if (!(await settled(this.session, this))) await this.#create();
+    await this.matchEncryption();
     const stamp = await this.update('trigger', 'format', {
       UpdateExpression: 'SET stateFormat = if_not_exists(stateFormat, :format)',
       ExpressionAttributeValues: { ':format': { N: `${FORMAT}` } },
@@ -105,7 +114,6 @@ export class StateTable {
             { AttributeName: 'sk', KeyType: 'RANGE' },
           ],
           AttributeDefinitions: ['pk', 'sk'].map((AttributeName) => ({ AttributeName, AttributeType: 'S' })),
-          // Dead letters hold the source's items.
           ...(isEncrypted(source) && { SSESpecification: { Enabled: true } }),
         },
         true,

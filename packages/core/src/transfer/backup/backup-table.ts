@@ -7,12 +7,15 @@ import { scanPages } from '../scan-pages.ts';
 import { findTarget, isEncrypted, type Store, type TargetOptions } from '../target.ts';
 import { writeContainer } from './container.ts';
 import { type Part, readManifest } from './manifest.ts';
+import { type Snapshot, takeSnapshot } from './snapshot.ts';
 
 export interface BackupOptions extends Omit<TargetOptions, 'entity'> {
   /** Encrypts the file. It is a random secret of 16 characters or more, not a password. */
   key?: Secret | undefined;
   /** Allows a readable backup of an encrypted table. */
   unencrypted?: boolean | undefined;
+  /** `false` scans the live table, where the store would otherwise first copy it as it is at one moment. */
+  snapshot?: boolean | undefined;
   /** Replaces a file that exists. */
   overwrite?: boolean | undefined;
   onProgress?: ((items: number) => void) | undefined;
@@ -39,20 +42,24 @@ export async function backupTable(store: Store, path: string, options: BackupOpt
       `"${live.TableName}" is encrypted, so its backup needs a key. Give one with --key-file or in KEYWEAVE_BACKUP_KEY, or pass --unencrypted`,
     );
   }
-  const manifest = await readManifest(session, live);
+  let manifest = await readManifest(session, live);
   const summary = { items: 0, finishedAt: '', snapshot: false };
+  let snapshot: Snapshot | undefined;
   async function* parts(): AsyncGenerator<Part> {
+    // Only now, so that no copy is made for a file that is refused.
+    if (options.snapshot !== false) snapshot = await takeSnapshot(session, live.TableName);
+    if (snapshot) manifest = { ...manifest, startedAt: snapshot.takenAt };
     yield { manifest };
-    for await (const page of scanPages(session, live.TableName)) {
+    for await (const page of snapshot?.pages() ?? scanPages(session, live.TableName)) {
       yield { page };
       summary.items += page.length;
       options.onProgress?.(summary.items);
     }
-    summary.finishedAt = new Date().toISOString();
+    Object.assign(summary, { finishedAt: new Date().toISOString(), snapshot: snapshot !== undefined });
     yield { summary };
   }
   await writeWhole(path, options.overwrite === true, (file) =>
     pipeline(Readable.from(writeContainer(parts(), key), { objectMode: false }), file),
-  );
+  ).finally(() => snapshot?.release());
   return { table: live.TableName, startedAt: manifest.startedAt, encrypted: key !== undefined, ...summary };
 }

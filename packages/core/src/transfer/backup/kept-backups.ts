@@ -14,6 +14,10 @@ type Options = Pick<TargetOptions, 'table' | 'signal'>;
 export async function keepBackup(store: Store, BackupName: string, options: Options): Promise<BackupDescription> {
   const { session, live } = await findTarget(store, options);
   const { BackupArn } = (await session.send('CreateBackup', { TableName: live.TableName, BackupName })).BackupDetails;
+  return finishedBackup(session, BackupArn);
+}
+
+export async function finishedBackup(session: Session, BackupArn: string): Promise<BackupDescription> {
   for (let waitMs = 10; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
     const { BackupDescription } = await session.send('DescribeBackup', { BackupArn });
     if (BackupDescription.BackupDetails.BackupStatus !== 'CREATING') return BackupDescription;

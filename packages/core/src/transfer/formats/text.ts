@@ -1,4 +1,5 @@
 import { pipeline, Readable } from 'node:stream';
+import { TextDecoder } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { invalidInput } from '../../errors.ts';
 import { MAX_ROW_LENGTH, overlong } from './row.ts';
@@ -37,9 +38,17 @@ export async function peek<Chunk extends { length: number }>(
   return { head, whole: whole() };
 }
 
+function decoderOf(encoding: string): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw invalidInput('--encoding takes a name such as utf-8, utf-16le or windows-1252');
+  }
+}
+
 /** A file's text, whether or not it is gzipped. Bytes that the encoding lacks are refused, never replaced. */
 export async function* textOf(bytes: Bytes, encoding = 'utf-8'): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decoder = decoderOf(encoding);
   const { head, whole } = await peek(bytes, 4);
   const magic = Buffer.concat(head).toString('hex', 0, 4);
   if (NOT_TEXT[magic]) throw invalidInput(`The file is ${NOT_TEXT[magic]}`);

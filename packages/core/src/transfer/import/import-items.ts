@@ -23,6 +23,7 @@ import { type RowWrite, RowWrites } from './row-writes.ts';
 /** Some 256 small rows, or 10 of the largest. */
 const BYTES_IN_FLIGHT = 4 * 1024 * 1024;
 const BYTES_PER_ROW = 16 * 1024;
+const EXISTING = ['fail', 'skip', 'overwrite'];
 const PROBLEMS_KEPT = 100;
 const ABOUT_ONE_ROW: readonly ErrorCode[] = ['InvalidInput', 'UniqueViolation', 'CorruptItem', 'DecryptionFailed'];
 
@@ -145,15 +146,17 @@ export async function importItems(
   const format = chooseFormat(file, options.format);
   if (utcOffset !== undefined && offsetMinutes(utcOffset) === undefined)
     throw invalidInput('--utc-offset is Z, or an offset such as +01:00');
+  if (!EXISTING.includes(options.existing ?? 'fail')) throw invalidInput(`existing is one of ${EXISTING.join(', ')}`);
   const target = await findTarget(store, options);
   await refuseUnknownLayout(target);
   const expected = [...Object.keys(target.entity?.plan.members ?? {}), ...keyAttributesOf(target.live)];
   const importer = new Importer(target, options);
   const { result, inFlight } = importer;
 
+  const opened = typeof file === 'string' ? (await openToRead(file)).createReadStream() : undefined;
   async function* counted(): AsyncGenerator<Uint8Array> {
     let bytes = 0;
-    for await (const chunk of typeof file === 'string' ? (await openToRead(file)).createReadStream() : file) {
+    for await (const chunk of opened ?? (file as Bytes)) {
       if (signal?.aborted) throw target.session.failure(signal.reason);
       bytes += chunk.length;
       yield typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
@@ -164,11 +167,12 @@ export async function importItems(
     try {
       for await (const row of readRows(counted(), { format, delimiter, encoding, expected })) await importer.take(row);
     } finally {
+      opened?.destroy();
       await inFlight.finish();
     }
   } catch (cause) {
     if (!(cause instanceof KeyweaveError) || result.imported === 0 || options.dryRun) throw cause;
-    const message = `${cause.message}. The import stopped after writing ${result.imported} rows; --skip-existing goes on from there`;
+    const message = `${cause.message}. The import stopped after writing ${result.imported} row${result.imported === 1 ? '' : 's'}; --skip-existing goes on from there`;
     throw new KeyweaveError(cause.code, message, { cause });
   }
   result.badRows.sort((a, b) => a.row - b.row);
