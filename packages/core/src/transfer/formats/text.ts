@@ -8,6 +8,8 @@ export type Bytes = AsyncIterable<Uint8Array>;
 export type Text = AsyncIterable<string>;
 
 const GZIP = '1f8b';
+/** Each chunk is a trip to another thread, and by default has only 16 KB. */
+const GUNZIP_OPTIONS = { chunkSize: 96 * 1024 };
 const NOT_TEXT: Readonly<Record<string, string>> = {
   '504b0304': 'a spreadsheet or a zip archive. Save it as CSV',
   e00100ea: 'binary Ion. Convert it to Ion text',
@@ -53,7 +55,7 @@ export async function* textOf(bytes: Bytes, encoding = 'utf-8'): AsyncGenerator<
   const magic = Buffer.concat(head).toString('hex', 0, 4);
   if (NOT_TEXT[magic]) throw invalidInput(`The file is ${NOT_TEXT[magic]}`);
   // The pipeline hands any failure to its last stream, which throws it below.
-  const plain = magic.startsWith(GZIP) ? pipeline(Readable.from(whole), createGunzip(), () => {}) : whole;
+  const plain = magic.startsWith(GZIP) ? pipeline(Readable.from(whole), createGunzip(GUNZIP_OPTIONS), () => {}) : whole;
   try {
     for await (const chunk of plain) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
