@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { readNumber } from '@keyweave/core/transfer/fields/spelling';
 import { defineTable } from 'keyweave';
 import { testEngine } from 'keyweave/testing';
 import { exportItems, importItems } from 'keyweave/transfer';
@@ -160,6 +161,21 @@ test.each([
 ])('%s is refused with its cause', async (name, content, options, message) => {
   const imported = importItems((await openShop()).db, path(name, content), { entity, ...options });
   await expect(imported).rejects.toMatchObject({ code: 'InvalidInput', message: expect.stringMatching(message) });
+});
+
+test('a number is read as it is spelt, unless that could mean two things', () => {
+  const plain = {
+    '0,750': '0.75',
+    '1234,5': '1234.5',
+    '1 234,567': '1234.567',
+    '1,234,567': '1234567',
+    '1.234.567': '1234567',
+    '1.234': '1.234',
+  };
+  for (const [written, number] of Object.entries(plain)) expect(readNumber(written, {})).toBe(number);
+  for (const written of ['1,234', '-1.234']) expect(() => readNumber(written, {}, true)).toThrow('--decimal');
+  for (const written of ['1,2,3', '1.2.3', ',']) expect(() => readNumber(written, {})).toThrow('expected a number');
+  expect(['point', 'comma'].map((decimal) => readNumber('1,234', { decimal }))).toEqual(['1234', '1.234']);
 });
 
 test('a table without a model takes request files and CSV, and one with a model refuses to be filled without it', async () => {

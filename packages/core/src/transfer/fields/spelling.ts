@@ -12,7 +12,7 @@ export interface Spelling {
 }
 
 const PLAIN_NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
-const LIKE_THOUSANDS = /^[+-]?[1-9]\d{0,2}\.\d{3}$/;
+const LIKE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const NOTATIONS = {
   point: { pattern: /^[+-]?(?:\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.\d+)?(?:e[+-]?\d+)?$/i, groups: /[,'’\s]/g },
   comma: { pattern: /^[+-]?(?:\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,\d+)?(?:e[+-]?\d+)?$/i, groups: /[.'’\s]/g },
@@ -21,8 +21,11 @@ const NOTATIONS = {
 function decimalSign(text: string, continental: boolean): 'point' | 'comma' {
   const [point, comma] = [text.lastIndexOf('.'), text.lastIndexOf(',')];
   if (point >= 0 && comma >= 0) return point > comma ? 'point' : 'comma';
-  const isInDoubt = comma >= 0 ? /^[+-]?[\d,'’\s]+$/.test(text) : continental && LIKE_THOUSANDS.test(text);
-  if (!isInDoubt) return 'point';
+  // A sign that comes twice can only be grouping.
+  if (text.indexOf(',') < comma) return 'point';
+  if (text.indexOf('.') < point) return 'comma';
+  const isInDoubt = LIKE_THOUSANDS.test(text) && (comma >= 0 || continental);
+  if (!isInDoubt) return comma >= 0 ? 'comma' : 'point';
   throw new RowProblem(
     `its ${comma >= 0 ? 'comma' : 'point'} could start a fraction or group thousands. Pass --decimal comma or --decimal point`,
   );
