@@ -13,6 +13,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['changes', () => import('./changes/part.ts')],
   ['encryption', () => import('./encryption/part.ts')],
   ['files', () => import('./files/part.ts')],
+  ['migrate', () => import('./migrate/part.ts')],
   ['memory', () => import('./memory/part.ts')],
 ]);
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);

@@ -10,7 +10,8 @@ import { exampleEngine } from '../engine.js';
 import { createDb as createOldDb } from './before/db.gen.js';
 import { createDb } from './db.gen.js';
 
-const ITEMS = Number(process.env.KEYWEAVE_ITEMS ?? 12_000);
+const ITEMS = Number(process.env.KEYWEAVE_ITEMS ?? 2500);
+const SEGMENTS = Math.min(8, Math.ceil(ITEMS / 5000));
 const WRITERS = 4;
 
 const engine = await exampleEngine();
@@ -28,7 +29,7 @@ console.log(`Stored ${ITEMS} orders in the old shape`);
 
 // The new release takes over. Its index is created, and its reads and writes work before any item is migrated.
 const db = createDb(engine, { tablePrefix });
-console.log(await db.push({ rolling: true }));
+console.log(await db.push({ backfill: false }));
 
 /** What each order's quantity must be, by what the writers were told. 0 is an order that was deleted. */
 const expected: number[] = new Array(ITEMS).fill(1);
@@ -41,6 +42,7 @@ async function write(writer: number): Promise<void> {
     const key = keyOf(number);
     const quantity = expected[number] as number;
     assert.equal((await db.Order.get(key, { consistent: true }))?.quantity ?? 0, quantity);
+    if (randomInt(10) === 0) assert.equal(await db.Order.query(key).consistent().count(), Math.sign(quantity));
     const deletes = quantity > 0 && randomInt(5) === 0;
     if (quantity === 0) await db.Order.create({ ...key, status: 'open', quantity: 1 });
     else if (deletes) await db.Order.delete(key);
@@ -53,19 +55,19 @@ async function write(writer: number): Promise<void> {
 const writers = Promise.all(Array.from({ length: WRITERS }, (_, writer) => write(writer)));
 
 async function killAfter(items: number): Promise<void> {
-  const child = fork(new URL('interrupted.ts', import.meta.url), [tablePrefix]);
+  const child = fork(new URL('interrupted.ts', import.meta.url), [tablePrefix, `${SEGMENTS}`]);
   child.on('message', (changed: number) => changed >= items && child.kill('SIGKILL'));
   const [code, signal] = await once(child, 'exit');
   assert.ok(signal || code === 0, 'The migration failed');
   console.log(signal ? 'Killed the migration' : 'The migration finished before it could be killed');
 }
 
-/** Only one process can open the embedded engine, so there the migration is cut off in this one. */
+/** Another process could not reach a database in memory, so without a server the migration is cut off in this one. */
 async function abortAfter(items: number): Promise<void> {
   const stop = new AbortController();
   await db
     .with({ signal: stop.signal })
-    .migrate({ onProgress: ({ changed }) => changed >= items && stop.abort() })
+    .migrate({ segments: SEGMENTS, onProgress: ({ changed }) => changed >= items && stop.abort() })
     .catch((error: unknown) => {
       if (!(error instanceof KeyweaveError && stop.signal.aborted)) throw error;
       console.log('Aborted the migration');

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { ServiceError } from '@keyweave/core/engine/service-error';
 import * as z from 'zod';
 import type { Target } from '../support/engines.ts';
-import { BY_STATUS, failure, intercepted, keyOf, problemsOf, pushOnly, Releases, racedBy, range } from './support.ts';
+import { BY_STATUS, failure, intercepted, keyOf, problemsOf, Releases, racedBy, range } from './support.ts';
 
 const WITH_EMAIL = { fields: { qty: z.number(), email: z.string() } };
 
@@ -24,11 +25,31 @@ export function backfills(target: Target): void {
     expect(await db.diff()).toEqual([]);
   });
 
+  test('push sends a large table to migrate', async () => {
+    const releases = new Releases(target);
+    const fields = { qty: z.number(), text: z.string() };
+    await releases.first(45, { fields }, () => ({ text: 'x'.repeat(350_000) }));
+    const db = releases.next({ fields, unique: ['qty'] });
+    expect((await db.push()).pending).toEqual([
+      expect.stringMatching(/large, so run `keyweave migrate` for Order.qty/),
+    ]);
+  });
+
+  test('where PartiQL is not allowed, items are updated one by one', async () => {
+    const releases = new Releases(target);
+    await releases.first(30);
+    const refuse = (name: string) =>
+      name === 'BatchExecuteStatement' && Promise.reject(new ServiceError('AccessDeniedException', 'No'));
+    const db = releases.build({ indexes: BY_STATUS })(intercepted(target.engine, refuse));
+    await db.push();
+    expect(await db.Order.byStatus({ status: 'open' }).count()).toBe(30);
+  });
+
   test('a dry run writes nothing, and gives the cost that the run then has', async () => {
     const releases = new Releases(target);
     await releases.first(40);
     const start = releases.build({ indexes: BY_STATUS });
-    expect(await pushOnly(start, target.engine)).toMatchObject({
+    expect(await start().push({ backfill: false })).toMatchObject({
       pending: [expect.stringMatching(/keyweave migrate/)],
     });
     const before = await releases.stored();
@@ -38,15 +59,14 @@ export function backfills(target: Target): void {
     let charged = 0;
     const counting = {
       ...intercepted(target.engine, () => undefined),
-      async send(name: 'UpdateItem', input: { Key?: { pk: { S: string } } }) {
-        const isRewrite = name === 'UpdateItem' && input.Key?.pk.S.startsWith('CUSTOMER');
-        const asked = isRewrite ? { ...input, ReturnConsumedCapacity: 'TOTAL' } : input;
-        const output = await target.engine.send(name, asked as never);
-        charged += output.ConsumedCapacity?.CapacityUnits ?? 0;
+      async send(name: 'BatchExecuteStatement', input: object) {
+        if (name !== 'BatchExecuteStatement') return target.engine.send(name, input as never);
+        const output = await target.engine.send(name, { ...input, ReturnConsumedCapacity: 'TOTAL' } as never);
+        charged += output.ConsumedCapacity?.[0]?.CapacityUnits ?? 0;
         return output;
       },
     };
-    const [done] = (await start(counting as never).migrate()).tables;
+    const [done] = (await start(counting as never).migrate({ segments: 1 })).tables;
     expect([planned.changed, planned.capacity.write]).toEqual([40, 80]);
     expect([done.changed, done.capacity.write, charged]).toEqual([40, 80, 80]);
     expect(await problemsOf(start())).toEqual([]);
@@ -54,12 +74,12 @@ export function backfills(target: Target): void {
 
   test('a budget holds the writes back', async () => {
     const releases = new Releases(target);
-    await releases.first(21);
+    await releases.first(30);
     const start = releases.build({ indexes: BY_STATUS });
-    await pushOnly(start, target.engine);
+    await start().push({ backfill: false });
     const began = performance.now();
     await start().migrate({ writeCapacity: 100 });
-    // Each write waits for the two units of each one before it.
+    // At most ten writes go together, so the last waits for the two units of twenty others.
     expect(performance.now() - began).toBeGreaterThan(390);
   });
 
@@ -67,10 +87,10 @@ export function backfills(target: Target): void {
     const releases = new Releases(target);
     await releases.first(2);
     const start = releases.build({ indexes: BY_STATUS });
-    await pushOnly(start, target.engine);
+    await start().push({ backfill: false });
     const db = start();
     const race = () => Promise.all([db.Order.update(keyOf(0), { set: { status: 'paid' } }), db.Order.delete(keyOf(1))]);
-    const engine = racedBy(target.engine, 'UpdateItem', race);
+    const engine = racedBy(target.engine, 'BatchExecuteStatement', race);
     await start(engine).migrate({ segments: 1 });
     expect(await db.Order.byStatus({ status: 'paid' }).all()).toEqual([{ ...keyOf(0), status: 'paid', qty: 0 }]);
     expect(await releases.stored()).toHaveLength(1);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { type Engine, upgrade } from 'keyweave';
 import * as z from 'zod';
 import type { Target } from '../support/engines.ts';
-import { BY_STATUS, keyOf, OLD_KEY, problemsOf, pushOnly, RENAME, Releases, range } from './support.ts';
+import { BY_STATUS, keyOf, OLD_KEY, problemsOf, RENAME, Releases, range } from './support.ts';
 
 const ITEMS = 9;
 const WRITERS = 3;
@@ -45,7 +45,7 @@ async function play(target: Target, { key, renames, isUnique, writers, kills, de
   const change = { ...(renames && RENAME), ...(key !== OLD_KEY && { key: OLD_KEY }) };
   const upgrades = Object.keys(change).length > 0 ? [upgrade(change)] : [];
   const start = releases.build({ fields: { [amount]: z.number(), email }, key, unique, upgrades, indexes: BY_STATUS });
-  await pushOnly(start, target.engine);
+  await start().push({ backfill: false });
   const fresh = (n: number): Record<string, unknown> => ({ ...keyOf(n), status: 'open', [amount]: n, email: `e${n}` });
   const expected = new Map(range(ITEMS).map((n) => [n, fresh(n)]));
   const sorted = (items: Record<string, unknown>[]) =>

@@ -91,17 +91,6 @@ export function racedBy(engine: Engine, operation: string, race: () => Promise<u
   });
 }
 
-/** Pushes as if the table were too large for `push` to backfill, which leaves every item as it is. */
-export async function pushOnly(start: (engine: Engine) => { push(): Promise<unknown> }, engine: Engine) {
-  return start({
-    send: (operation, input, options) =>
-      operation === 'Scan'
-        ? Promise.resolve({ Count: 1e6, LastEvaluatedKey: {} } as never)
-        : engine.send(operation, input, options),
-    close: async () => undefined,
-  }).push();
-}
-
 // biome-ignore lint/suspicious/noExplicitAny: a generated client
 export async function problemsOf(db: any) {
   return (await db.migrate({ verify: true })).tables[0].problems;

@@ -10,7 +10,6 @@ import {
   NEW_KEY,
   OLD_KEY,
   problemsOf,
-  pushOnly,
   RENAME,
   RENAMED,
   Releases,
@@ -26,7 +25,7 @@ export function upgrades(target: Target): void {
     const releases = new Releases(target);
     const old = await releases.first(6, first, more);
     const start = releases.build(version);
-    await pushOnly(start, target.engine);
+    await start().push({ backfill: false });
     return { releases, old, start, db: start() };
   }
 

@@ -13,6 +13,7 @@ interface Flags extends ConfigFlags {
   acceptDataLoss?: true;
   rolling?: true;
   reset?: true;
+  backfill: boolean;
 }
 
 export function define(command: Command): void {
@@ -29,6 +30,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--reset', 'generate, then delete the tables and create them empty').conflicts(['dryRun', 'rolling']),
     )
+    .option('--no-backfill', "leave even a small table's items to `keyweave migrate`")
     .addOption(configOption())
     .action((flags: Flags) => (flags.reset ? reset(flags) : push(flags)));
 }
@@ -66,7 +68,7 @@ async function push(flags: Flags): Promise<void> {
       accepted.map(({ table, destroys }) => `${table}: ${destroys}`),
       flags,
     );
-    await apply(db, { rolling: flags.rolling, accepted });
+    await apply(db, { rolling: flags.rolling, backfill: flags.backfill, accepted });
   });
 }
 

@@ -1,5 +1,8 @@
 import { createJiti } from 'jiti';
 
+/** Compiling a file takes longer than anything else in `generate --watch`, so only an edited one is compiled again. */
+const compiled = new Map<string, { source: string; code: string }>();
+
 /** Runs a user's TypeScript afresh, and adds each of its source files to `sources`, also when it then throws. */
 export async function loadModule(file: string, sources = new Set<string>()): Promise<Record<string, unknown>> {
   const transformer = createJiti(file);
@@ -10,7 +13,11 @@ export async function loadModule(file: string, sources = new Set<string>()): Pro
     tsconfigPaths: true,
     transform(options) {
       if (options.filename) sources.add(options.filename);
-      return { code: transformer.transform(options) };
+      const id = `${options.async} ${options.filename}`;
+      const known = compiled.get(id);
+      const code = known?.source === options.source ? known.code : transformer.transform(options);
+      compiled.set(id, { source: options.source, code });
+      return { code };
     },
   });
   sources.add(file);

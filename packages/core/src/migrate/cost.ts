@@ -16,22 +16,20 @@ function indexUnits(
   table: Table,
   { KeySchema, Projection }: SecondaryIndex,
   { stored, wanted, changed, moves }: Rewrite,
+  [before, after]: readonly [number, number],
 ): number {
   const keys = KeySchema.map(({ AttributeName }) => AttributeName);
   const holds = (name: string): boolean =>
     Projection.ProjectionType === 'ALL' ||
     [...keys, ...table.keyAttributes, ...(Projection.NonKeyAttributes ?? [])].includes(name);
-  const bytes = (item: Item): number | undefined => {
+  const bytes = (item: Item, whole: number): number | undefined => {
     if (!keys.every((name) => name in item)) return undefined;
-    return itemSize(
-      Projection.ProjectionType === 'ALL'
-        ? item
-        : Object.fromEntries(Object.entries(item).filter(([name]) => holds(name))),
-    );
+    if (Projection.ProjectionType === 'ALL') return whole;
+    return itemSize(Object.fromEntries(Object.entries(item).filter(([name]) => holds(name))));
   };
   const change =
     moves || keys.some((name) => changed.includes(name)) ? 'key' : changed.some(holds) ? 'attributes' : 'nothing';
-  return indexWriteUnits({ oldBytes: bytes(stored), newBytes: bytes(wanted), changed: change });
+  return indexWriteUnits({ oldBytes: bytes(stored, before), newBytes: bytes(wanted, after), changed: change });
 }
 
 /** The write units that DynamoDB charges for a rewrite, indexes included. */
@@ -39,7 +37,8 @@ export function rewriteUnits(table: Table, rewrite: Rewrite): number {
   const [before, after] = [itemSize(rewrite.stored), itemSize(rewrite.wanted)];
   const { GlobalSecondaryIndexes = [], LocalSecondaryIndexes = [] } = table.plan.definition;
   let units = rewrite.moves ? 2 * (writeUnits(before) + writeUnits(after)) : writeUnits(Math.max(before, after));
-  for (const index of [...GlobalSecondaryIndexes, ...LocalSecondaryIndexes]) units += indexUnits(table, index, rewrite);
+  for (const index of [...GlobalSecondaryIndexes, ...LocalSecondaryIndexes])
+    units += indexUnits(table, index, rewrite, [before, after]);
   return units;
 }
 
@@ -52,6 +51,11 @@ export class Pacer {
     readonly session: Session,
     readonly perSecond: number | undefined,
   ) {}
+
+  /** How many writes may go together: a tenth of a second's units, as each takes one or more. */
+  get burst(): number {
+    return Math.ceil((this.perSecond ?? Number.POSITIVE_INFINITY) / 10);
+  }
 
   /** Waits until what was spent before has been paid for. */
   async spend(units: number): Promise<void> {

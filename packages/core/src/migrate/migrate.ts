@@ -7,6 +7,7 @@ import { invalidInput, KeyweaveError } from '../errors.ts';
 import { changeLayout, checkLayout, declared, declareLayout, isOwn } from '../push/change-layout.ts';
 import { type Layout, type LayoutRecord, type RecordedEntry, readLayout } from '../push/layout-record.ts';
 import { describe, isProvisioned, missingIndexes } from '../push/live-table.ts';
+import { BatchUpdates } from './batch-updates.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { Pacer } from './cost.ts';
 import type { Run } from './page-worker.ts';
@@ -93,6 +94,7 @@ function runFor(session: Session, table: Table, live: TableDescription, layout: 
     mode,
     sweeps: options.tidy,
     rewriters: table.entities.map((entity) => new Rewriter(session, entity, scopeFor(entity, layout, options))),
+    updates: new BatchUpdates(session, table),
     reads: new Pacer(session, readCapacity),
     writes: new Pacer(session, mode === 'write' ? writeCapacity : undefined),
   };

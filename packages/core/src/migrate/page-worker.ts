@@ -9,6 +9,7 @@ import type { Item } from '../engine/attribute-value.ts';
 import { type ErrorCode, KeyweaveError } from '../errors.ts';
 import { RESERVED_PREFIX } from '../keys/reserved.ts';
 import { itemSize } from '../values/size.ts';
+import { type BatchUpdates, UPDATES_PER_BATCH } from './batch-updates.ts';
 import { checkItem } from './check-item.ts';
 import { markerUnits, type Pacer, rewriteUnits } from './cost.ts';
 import { claimsOf, fulfils, holderKey, isHeld, releaseOrphan, takeMarker } from './markers.ts';
@@ -16,7 +17,8 @@ import { type Rewrite, type Rewriter, sendActions } from './rewriter.ts';
 import type { MigrationProblem } from './types.ts';
 import { changedAttributes } from './wanted-item.ts';
 
-const WRITES_AT_ONCE = 32;
+const WRITES_AT_ONCE = 16;
+const GROUPS_AT_ONCE = 4;
 const MOVES_PER_TRANSACTION = 25;
 const MARKER_PREFIX = `${RESERVED_PREFIX}#unique#`;
 /** Failures that are about one item. Any other would only repeat, so it stops the run. */
@@ -37,6 +39,7 @@ export interface Run {
   /** Whether markers that no item holds are released. */
   readonly sweeps: boolean;
   readonly rewriters: readonly Rewriter[];
+  readonly updates: BatchUpdates;
   readonly reads: Pacer;
   readonly writes: Pacer;
 }
@@ -109,32 +112,42 @@ export class PageWorker {
         );
       return;
     }
-    // A move is a transaction anyway, so several in one cost no more.
-    const isGrouped = ({ rewrite, rewriter }: Job): boolean => rewrite.moves && rewriter.entity.unique.length === 0;
-    const groups = [
-      ...inChunks(jobs.filter(isGrouped), MOVES_PER_TRANSACTION),
-      ...jobs.filter((job) => !isGrouped(job)).map((job) => [job]),
-    ];
-    await mapLimited(groups, jobs.some(isGrouped) ? 4 : WRITES_AT_ONCE, async (group) => {
+    const [moves, batched, singles]: [Job[], Job[], Job[]] = [[], [], []];
+    for (const job of jobs) {
+      const { rewrite, rewriter } = job;
+      // A move is a transaction anyway, so several in one cost no more.
+      (!rewrite.moves ? batched : rewriter.entity.unique.length === 0 ? moves : singles).push(job);
+    }
+    const rewriteAll = async (group: Job[], together?: (group: Job[]) => Promise<Job[]>): Promise<void> => {
       await writes.spend(group.reduce((units, { rewrite }) => units + rewriteUnits(table, rewrite), 0));
-      if (mode === 'dryRun' || (group.length > 1 && (await this.#moveTogether(group)))) this.changed += group.length;
-      else await Promise.all(group.map((job) => this.#rewriteOne(job)));
-    });
+      const left = mode === 'dryRun' ? [] : together && group.length > 1 ? await together(group) : group;
+      this.changed += group.length - left.length;
+      await mapLimited(left, WRITES_AT_ONCE, (job) => this.#rewriteOne(job));
+    };
+    const chunked = (all: Job[], most: number): Job[][] => inChunks(all, Math.min(most, writes.burst));
+    await mapLimited(chunked(batched, UPDATES_PER_BATCH), GROUPS_AT_ONCE, (group) =>
+      rewriteAll(group, () => this.#updateTogether(group)),
+    );
+    await mapLimited(chunked(moves, MOVES_PER_TRANSACTION), GROUPS_AT_ONCE, (group) =>
+      rewriteAll(group, () => this.#moveTogether(group)),
+    );
+    await mapLimited(singles, WRITES_AT_ONCE, (job) => rewriteAll([job]));
   }
 
-  /** After any refusal each is tried alone, which shows whose it was. */
-  async #moveTogether(jobs: readonly Job[]): Promise<boolean> {
+  /** Gives the jobs that are left to do. */
+  async #updateTogether(jobs: Job[]): Promise<Job[]> {
+    const applied = await this.run.updates.send(jobs);
+    for (const job of applied) job.item = job.rewrite.wanted;
+    return jobs.filter((job) => !applied.includes(job));
+  }
+
+  /** After any refusal each is left to be tried alone, which shows whose it was. */
+  async #moveTogether(jobs: Job[]): Promise<Job[]> {
+    const actions = jobs.flatMap(({ rewriter, rewrite }) => rewriter.move(rewrite));
     try {
-      return (
-        (
-          await sendActions(
-            this.run.session,
-            jobs.flatMap(({ rewriter, rewrite }) => rewriter.move(rewrite)),
-          )
-        ).length === 0
-      );
+      return (await sendActions(this.run.session, actions)).length === 0 ? [] : jobs;
     } catch (error) {
-      if (error instanceof KeyweaveError && ABOUT_ONE_ITEM.includes(error.code)) return false;
+      if (error instanceof KeyweaveError && ABOUT_ONE_ITEM.includes(error.code)) return jobs;
       throw error;
     }
   }

@@ -74,6 +74,8 @@ export function pinned<Request extends ConditionalAction>(
 export class Rewriter {
   /** What says that an item is still there, and still has the fields that its keys and markers come from. */
   readonly sources: readonly string[];
+  /** Attributes that follow from `sources` alone, so that whatever another writer has put there is the same. */
+  readonly #computed: readonly string[];
   readonly #wanted: (stored: Item) => Item;
 
   constructor(
@@ -82,12 +84,18 @@ export class Rewriter {
     scope: Scope,
   ) {
     this.#wanted = itemPlanner(entity, scope);
+    this.#computed = entity.dependents.flatMap(({ parts }) => parts.map(({ attribute }) => attribute));
     this.sources = [
       entity.table.partitionKey,
       ...Object.keys(entity.plan.marker),
       SHAPE_ATTRIBUTE,
       ...sourceAttributes(entity),
     ];
+  }
+
+  /** The attributes that must be unchanged for an update to hold. */
+  guards({ changed }: Rewrite): string[] {
+    return [...this.sources, ...changed.filter((attribute) => !this.#computed.includes(attribute))];
   }
 
   plan(stored: Item): Rewrite {
@@ -149,12 +157,13 @@ export class Rewriter {
     ];
   }
 
-  #update({ stored, wanted, changed }: Rewrite, key: Item): Action {
+  #update(rewrite: Rewrite, key: Item): Action {
+    const { stored, wanted, changed } = rewrite;
     const draft = new UpdateDraft(this.entity, key);
     for (const attribute of changed) draft.store(draft.expression.name(attribute), getOwn(wanted, attribute));
     return {
       kind: 'Update',
-      request: pinned(draft.request(), stored, [...this.sources, ...changed], draft.expression),
+      request: pinned(draft.request(), stored, this.guards(rewrite), draft.expression),
     };
   }
 

@@ -17,6 +17,8 @@ import type { Setting } from './settings/setting.ts';
 export interface PushOptions {
   /** An older release is still writing: do only what it can live with, until `migrate` says that it has gone. */
   rolling?: boolean | undefined;
+  /** `false` leaves every table's items to `migrate`, as if it were large. */
+  backfill?: boolean | undefined;
 }
 
 export interface PushResult {
@@ -159,6 +161,7 @@ class TablePush {
     const due = outstanding(table, record, rolling);
     const command = `\`keyweave migrate${rolling ? ' --rolling' : ''}\``;
     if (due.length > 0) {
+      if (policy.backfill === false) return this.#leave(`run ${command} for ${due.join(', ')}`);
       if (!(await this.#isSmall())) return this.#leave(`the table is large, so run ${command} for ${due.join(', ')}`);
       const unpaced = { readCapacity: Number.POSITIVE_INFINITY, writeCapacity: Number.POSITIVE_INFINITY };
       const { changed, problemCount, problems } = await migrateTable(session, table, live, {
@@ -190,9 +193,9 @@ export async function pushWith(client: Session, policy: PushPolicy): Promise<Pus
   return result;
 }
 
-export function push(session: Session, { rolling, ...unknown }: PushOptions = {}): Promise<PushResult> {
+export function push(session: Session, { rolling, backfill, ...unknown }: PushOptions = {}): Promise<PushResult> {
   if (Object.keys(unknown).length > 0) throw invalidInput(`db.push has no option "${Object.keys(unknown)[0]}"`);
-  return pushWith(session, { rolling });
+  return pushWith(session, { rolling, backfill });
 }
 
 /** Deletes the model's tables, with every item in them. */

@@ -2,7 +2,14 @@ import type { Condition, Operand, Path } from './tree.ts';
 
 /** Every path that a condition reads. */
 export function conditionPaths(condition: Condition): Path[] {
-  return [...innerConditions(condition).flatMap(conditionPaths), ...operandsOf(condition).flatMap(operandPaths)];
+  const paths: Path[] = [];
+  addPaths(paths, condition);
+  return paths;
+}
+
+function addPaths(paths: Path[], condition: Condition): void {
+  for (const inner of innerConditions(condition)) addPaths(paths, inner);
+  for (const operand of operandsOf(condition)) paths.push(...operandPaths(operand));
 }
 
 export function innerConditions(condition: Condition): readonly Condition[] {

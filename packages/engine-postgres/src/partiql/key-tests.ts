@@ -13,33 +13,44 @@ const ANYTHING: readonly Branch[] = [[]];
 
 /** Every item that the condition accepts passes all the tests of at least one branch. */
 export function keyBranches(key: KeySchema, condition: Condition | undefined): readonly Branch[] {
-  const isKey = (operand: Operand): boolean =>
-    operand.kind === 'path' && operand.path.length === 1 && key.attributes.some(({ name }) => name === operand.path[0]);
-  const leaf = (test: Condition, subject: Operand, ...bounds: Operand[]): readonly Branch[] =>
-    isKey(subject) && bounds.every(({ kind }) => kind === 'value') ? [keyTests(test)] : ANYTHING;
-  const within = (inner: Condition): readonly Branch[] => keyBranches(key, inner);
   switch (condition?.kind) {
     case 'AND':
-      return condition.conditions.map(within).reduce((left, right) => both(key, left, right));
+      return condition.conditions.reduce((left, inner) => both(key, left, keyBranches(key, inner)), ANYTHING);
     case 'OR':
-      return either(condition.conditions.flatMap(within));
+      return either(condition.conditions.flatMap((inner) => keyBranches(key, inner)));
     case 'IN':
-      return either(condition.candidates.flatMap((right) => within({ kind: '=', left: condition.operand, right })));
+      return either(
+        condition.candidates.flatMap((right) => keyBranches(key, { kind: '=', left: condition.operand, right })),
+      );
     case 'BETWEEN':
-      return leaf(condition, condition.operand, condition.lower, condition.upper);
+      return leaf(key, condition, condition.operand, condition.lower, condition.upper);
     case 'begins_with':
-      return leaf(condition, condition.left, condition.right);
+      return leaf(key, condition, condition.left, condition.right);
     case '=':
     case '<':
     case '<=':
     case '>':
     case '>=':
-      return isKey(condition.left)
-        ? leaf(condition, condition.left, condition.right)
-        : leaf(condition, condition.right, condition.left);
+      return isKey(key, condition.left)
+        ? leaf(key, condition, condition.left, condition.right)
+        : leaf(key, condition, condition.right, condition.left);
     default:
       return ANYTHING;
   }
+}
+
+function isKey({ attributes }: KeySchema, operand: Operand): boolean {
+  return (
+    operand.kind === 'path' && operand.path.length === 1 && attributes.some(({ name }) => name === operand.path[0])
+  );
+}
+
+function leaf(key: KeySchema, test: Condition, subject: Operand, ...bounds: Operand[]): readonly Branch[] {
+  return isKey(key, subject) && bounds.every(({ kind }) => kind === 'value') ? [keyTests(test)] : ANYTHING;
+}
+
+function testCount(branches: readonly Branch[]): number {
+  return branches.reduce((count, branch) => count + branch.length, 0);
 }
 
 function either(branches: readonly Branch[]): readonly Branch[] {
@@ -47,7 +58,8 @@ function either(branches: readonly Branch[]): readonly Branch[] {
 }
 
 function both(key: KeySchema, left: readonly Branch[], right: readonly Branch[]): readonly Branch[] {
-  const tests = left.flat().length * right.length + right.flat().length * left.length;
+  if (left === ANYTHING || right === ANYTHING) return left === ANYTHING ? right : left;
+  const tests = testCount(left) * right.length + testCount(right) * left.length;
   // Either side alone is still true of every item, and one that names the partitions spares a scan.
   if (tests > MAX_TESTS) return namesPartitions(key, left) ? left : right;
   return left.flatMap((one) => right.map((other) => [...one, ...other]));

@@ -5,6 +5,8 @@ export interface Token {
   readonly kind: 'word' | 'name' | 'string' | 'number' | 'symbol' | 'end';
   /** Without quotes. */
   readonly text: string;
+  /** A word or a symbol, in capitals. */
+  readonly keyword: string | undefined;
   readonly position: number;
 }
 
@@ -15,22 +17,38 @@ const KINDS = ['word', 'name', 'string', 'number', 'symbol'] as const;
 const TOKEN =
   /\s+|--[^\n]*|\/\*[\s\S]*?\*\/|([A-Za-z_$][\w$]*)|("(?:[^"]|"")*")|('(?:[^']|'')*')|((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)|(<<|>>|<=|>=|<>|!=|[=<>+\-*?.,:;()[\]{}])/y;
 
+function tokenise(source: string): Token[] {
+  const tokens: Token[] = [];
+  for (let position = 0; position < source.length; position = TOKEN.lastIndex) {
+    TOKEN.lastIndex = position;
+    const match = TOKEN.exec(source);
+    if (match === null) throw syntaxError(position, 'a name, a value or a closing quote');
+    const kind = KINDS.find((_, group) => match[group + 1] !== undefined);
+    if (kind === undefined) continue;
+    const text = kind === 'name' || kind === 'string' ? unquote(match[0]) : match[0];
+    tokens.push({
+      kind,
+      text,
+      keyword: kind === 'word' || kind === 'symbol' ? text.toUpperCase() : undefined,
+      position,
+    });
+  }
+  tokens.push({ kind: 'end', text: '', keyword: undefined, position: source.length });
+  return tokens;
+}
+
+// The statements of a batch mostly have one text, and differ in their parameters.
+let last = { source: '', tokens: tokenise('') };
+
 /** A statement's tokens, read from left to right. */
 export class Tokens {
-  readonly #tokens: Token[] = [];
+  readonly #tokens: readonly Token[];
   #next = 0;
   #depth = 0;
 
   constructor(source: string) {
-    for (let position = 0; position < source.length; position = TOKEN.lastIndex) {
-      TOKEN.lastIndex = position;
-      const match = TOKEN.exec(source);
-      if (match === null) throw syntaxError(position, 'a name, a value or a closing quote');
-      const kind = KINDS.find((_, group) => match[group + 1] !== undefined);
-      if (kind === undefined) continue;
-      this.#tokens.push({ kind, text: kind === 'name' || kind === 'string' ? unquote(match[0]) : match[0], position });
-    }
-    this.#tokens.push({ kind: 'end', text: '', position: source.length });
+    if (last.source !== source) last = { source, tokens: tokenise(source) };
+    this.#tokens = last.tokens;
   }
 
   peek(ahead = 0): Token {
@@ -45,15 +63,15 @@ export class Tokens {
 
   /** Whether a symbol, or a keyword given in capitals, comes next. */
   sees(expected: string, ahead = 0): boolean {
-    const { kind, text } = this.peek(ahead);
-    return (kind === 'word' || kind === 'symbol') && text.toUpperCase() === expected;
+    return this.peek(ahead).keyword === expected;
   }
 
   /** Takes these symbols or keywords if they all come next. */
   accept(...expected: string[]): boolean {
-    const found = expected.every((each, ahead) => this.sees(each, ahead));
-    if (found) this.#next += expected.length;
-    return found;
+    for (let ahead = 0; ahead < expected.length; ahead++)
+      if (!this.sees(expected[ahead] as string, ahead)) return false;
+    this.#next += expected.length;
+    return true;
   }
 
   expect(...expected: string[]): void {

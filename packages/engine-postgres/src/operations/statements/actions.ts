@@ -19,7 +19,8 @@ export function keyOf(table: Table, statement: Select | Change): Item {
     throw invalid(`Reads on indices are not supported within transactions and batches. ${SELECT_BY_KEY}`);
   }
   const key = onlyKey(table.key, where);
-  const testsMore = where !== undefined && conditionPaths(where).length > table.key.attributes.length;
+  const isRead = kind === 'SELECT' || kind === 'EXISTS';
+  const testsMore = isRead && where !== undefined && conditionPaths(where).length > table.key.attributes.length;
   if (kind === 'SELECT' && (key === undefined || testsMore)) throw invalid(SELECT_BY_KEY);
   if (key === undefined) throw invalid('Where clause does not contain a mandatory equality on all key attributes');
   if (kind === 'EXISTS' && !testsMore)

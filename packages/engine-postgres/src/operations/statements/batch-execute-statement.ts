@@ -1,3 +1,4 @@
+import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { ConsumedCapacity } from '@keyweave/core/engine/item-operations';
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { BatchStatementResponse, ExecuteStatementInput } from '@keyweave/core/engine/statement-operations';
@@ -11,7 +12,7 @@ import type { Handler } from '../operation.ts';
 import { keyOf } from './actions.ts';
 import { runWrite } from './execute-statement.ts';
 import { checkNotMixed, checkStatementList, readStatement, refuseExists } from './requests.ts';
-import { parsedReply, selected, sumCapacity } from './results.ts';
+import { parsed, parsedReply, selected, sumCapacity } from './results.ts';
 
 const MAX_STATEMENTS = 25;
 
@@ -72,8 +73,9 @@ function run(context: Context, { request, statement }: Prepared): Promise<Outcom
   const TableName = statement.table;
   return context.catalog.withTable(TableName, async (table) => {
     if (statement.kind !== 'SELECT') {
-      const { Attributes, ConsumedCapacity } = parsedReply(await runWrite(context, table, statement, request));
-      return { response: { TableName, Item: Attributes }, capacity: ConsumedCapacity };
+      const { Attributes, ConsumedCapacity } = await runWrite(context, table, statement, request);
+      const capacity = parsed<ConsumedCapacity | undefined>(ConsumedCapacity);
+      return { response: { TableName, Item: parsed<Item | undefined>(Attributes) }, capacity };
     }
     const { ConsistentRead, ReturnConsumedCapacity } = request;
     const { Item, ConsumedCapacity } = parsedReply(
