@@ -1,5 +1,7 @@
 // An entity's item always goes through the client's intents, which validate it and keep its keys and markers right.
 import { sessionOf } from '@keyweave/core/client/connect';
+import type { Entity } from '@keyweave/core/client/entity';
+import type { Changes } from '@keyweave/core/client/writes/changes';
 import { DeleteIntent } from '@keyweave/core/client/writes/delete';
 import type { Intent } from '@keyweave/core/client/writes/intent';
 import { putIntent } from '@keyweave/core/client/writes/put';
@@ -23,10 +25,15 @@ export function createItem(workspace: Workspace, input: Calls['createItem']['inp
   return run(workspace, putIntent(entity, 'create', typedValues(entity, input.values), undefined));
 }
 
+function changesOf(entity: Entity, edit: Edit): Changes {
+  const set = typedValues(entity, edit.set);
+  // A null for a field that takes none means that it has no value.
+  return { set, remove: [...edit.remove, ...Object.keys(set).filter((field) => set[field] === undefined)] };
+}
+
 export async function editItem(workspace: Workspace, edit: Edit): Promise<object> {
-  const { table, seen, remove } = edit;
-  const entity = ownerOf(workspace, table, seen);
-  if (entity) await run(workspace, new EditIntent(entity, seen, { set: typedValues(entity, edit.set), remove }));
+  const entity = ownerOf(workspace, edit.table, edit.seen);
+  if (entity) await run(workspace, new EditIntent(entity, edit.seen, changesOf(entity, edit)));
   else await editAttributes(workspace, edit);
   return {};
 }

@@ -42,5 +42,5 @@ export function snippet(steps: readonly Step[]): string {
     ([method, ...operands]) => `.${method}(${operands.map((each) => source(each, imports)).join(', ')})`,
   );
   const head = imports.size > 0 ? `import { ${[...imports].sort().join(', ')} } from 'keyweave';\n\n` : '';
-  return `${head}const { items, cursor } = await db${calls.join('\n  ')};\n`;
+  return `${head}const { items, cursor } = await db\n  ${calls.join('\n  ')};\n`;
 }

@@ -14,9 +14,11 @@ export function CostGrid({ costs, withDeclared }: { costs: Costs; withDeclared?:
   ];
   const rows = choices.map((choice) => [
     <span key="way">
-      {choice.billing === 'on-demand' ? 'On demand' : 'Provisioned'}
+      {choice.billing === 'on-demand' ? 'On demand' : 'Provisioned to fit'}
       {choice.tableClass !== 'standard' && ', infrequent access'}{' '}
-      {choice === cheapest && <span class="badge good">Cheapest</span>}
+      {choice === cheapest && !(withDeclared && declared.total < choice.total) && (
+        <span class="badge good">Cheapest</span>
+      )}
     </span>,
     ...amounts(choice),
   ]);

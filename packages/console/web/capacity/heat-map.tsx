@@ -11,8 +11,8 @@ export function throttlesOf({ ThrottledReads, ThrottledWrites }: Traffic): numbe
 }
 
 const MEASURES: [label: string, of: (partition: PartitionDescription) => number, show: (amount: number) => string][] = [
-  ['Read units', ({ ReadUnits }) => ReadUnits, figure],
-  ['Write units', ({ WriteUnits }) => WriteUnits, figure],
+  ['Read', ({ ReadUnits }) => ReadUnits, figure],
+  ['Written', ({ WriteUnits }) => WriteUnits, figure],
   ['Throttles', throttlesOf, figure],
   ['Items', ({ ItemCount }) => ItemCount, figure],
   ['Size', ({ SizeBytes }) => SizeBytes, byteSize],
@@ -63,7 +63,7 @@ export function HeatMap({ target, seconds }: { target: CapacityTarget; seconds: 
     </button>
   );
   return (
-    <Card title="Partitions" about="The deeper the colour, the nearer the top of its column." actions={refresh}>
+    <Card title="Partitions" about="Units used, shaded by column." actions={refresh}>
       <Loaded query={query}>{({ Partitions }) => <Cells partitions={Partitions} />}</Loaded>
     </Card>
   );

@@ -86,7 +86,7 @@ function OpenEditor({ table, address, first }: Props): VNode {
     <>
       <Card title="Item" about={about} actions={<ItemActions address={address} keyText={keyText} />}>
         <Withheld item={item} outcome="stays as it is unless you give it a value" />
-        <ItemEditor key={saves} {...{ table, entity, submit }} initial={item.values} isStored onSave={save}>
+        <ItemEditor {...{ table, entity, submit, saves }} initial={item.values} onSave={save}>
           {rival && <h3>Changed since you opened it</h3>}
           {rival && <Difference before={item.values} after={rival.values} />}
         </ItemEditor>

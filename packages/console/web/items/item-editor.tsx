@@ -1,7 +1,7 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import type { ComponentChildren, VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import type { EntityInfo } from '../../src/protocol.ts';
 import { plainJson } from '../lib/drafts.ts';
@@ -20,7 +20,8 @@ interface Props {
   table: TableDescription;
   entity: EntityInfo | undefined;
   initial: Item;
-  isStored: boolean;
+  /** How often it has been saved here. Absent for a new item. */
+  saves?: number;
   submit: string;
   onSave(values: Item): Promise<void>;
   /** Shown above the buttons. */
@@ -28,25 +29,32 @@ interface Props {
 }
 
 /** Edits an item in a form or as JSON, and carries the changes from one to the other. */
-export function ItemEditor({ table, entity, initial, isStored, submit, onSave, children }: Props): VNode {
-  const [state, setState] = useState<{ mode: Mode; item: Item; error?: Error }>({ mode: 'form', item: initial });
+export function ItemEditor({ table, entity, initial, saves, submit, onSave, children }: Props): VNode {
+  const [chosen, setMode] = useState<Mode>('form');
+  const [carried, carry] = useState({ saves, item: initial });
+  const [error, setError] = useState<Error>();
   const reader = useRef(() => initial);
-  const { mode, item, error } = state;
+  // What a save stored takes the place of what was typed.
+  const item = carried.saves === saves ? carried.item : initial;
+  const fitsJson = useMemo(() => chosen !== 'json' || plainJson({ M: item }) !== undefined, [chosen, item]);
+  const mode = fitsJson ? chosen : 'form';
   const switchTo = (next: Mode): void => {
     try {
       const current = reader.current();
       if (next === 'json' && !plainJson({ M: current }))
         throw new Error('Plain JSON cannot hold all of this item, such as a set or binary. Use DynamoDB JSON');
-      setState({ mode: next, item: current });
+      carry({ saves, item: current });
+      setMode(next);
+      setError(undefined);
     } catch (thrown) {
-      setState({ mode, item, error: thrown as Error });
+      setError(thrown as Error);
     }
   };
   const save = (): Promise<void> => {
-    setState({ mode, item });
+    setError(undefined);
     return onSave(reader.current());
   };
-  const view = { item, reader, isStored };
+  const view = { item, reader, isStored: saves !== undefined };
   const modes = { form: 'Form', json: 'JSON', ...(!entity && { typed: 'DynamoDB JSON' }) };
   const cancel = (
     <Link class="button" href={tablePath(table.TableName)}>
@@ -57,9 +65,9 @@ export function ItemEditor({ table, entity, initial, isStored, submit, onSave, c
     <Form submit={submit} action={save} beside={cancel}>
       <Segments label="Edit as" options={modes} value={mode} onChange={switchTo} />
       <Problem error={error} />
-      {mode !== 'form' && <JsonView key={mode} {...view} typed={mode === 'typed'} />}
-      {mode === 'form' && entity && <FieldForm {...view} fields={entity.fields} />}
-      {mode === 'form' && !entity && <AttributeForm {...view} keys={keysOf(table)} />}
+      {mode !== 'form' && <JsonView key={`${mode} ${saves}`} {...view} typed={mode === 'typed'} />}
+      {mode === 'form' && entity && <FieldForm key={saves} {...view} fields={entity.fields} />}
+      {mode === 'form' && !entity && <AttributeForm key={saves} {...view} keys={keysOf(table)} />}
       {children}
     </Form>
   );

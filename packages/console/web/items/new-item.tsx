@@ -41,7 +41,6 @@ function Creator({ table, source }: { table: TableDescription; source?: OpenItem
         table={table}
         entity={entity}
         initial={Object.fromEntries(Object.entries(source?.values ?? {}).filter(isGiven))}
-        isStored={false}
         submit="Create item"
         onSave={create}
       />

@@ -5,8 +5,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { send } from '../lib/api.ts';
 import { counted } from '../lib/format.ts';
-import { useSearchValue } from '../lib/paths.ts';
-import { queryClient, useOverview, useTableNames } from '../lib/queries.ts';
+import { useQuestion } from '../lib/paths.ts';
+import { useOverview, useTableNames } from '../lib/queries.ts';
 import { usePages } from '../lib/use-pages.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Editor } from '../ui/editor.tsx';
@@ -55,15 +55,14 @@ function Selected({ Statement }: { Statement: string }): VNode {
 function Workbench({ tables }: { tables: string[] }): VNode {
   const { model } = useOverview();
   // Only a read is run from the address, so that no link can change anything.
-  const [asked, ask] = useSearchValue<string>('statement');
+  const [asked, ask] = useQuestion<string>('statement');
   const [text, setText] = useState(asked ?? `SELECT * FROM "${tables[0] ?? 'table'}"`);
   const [isConfirming, setConfirming] = useState(false);
   const [written, setWritten] = useState<ExecuteStatementOutput>();
   const run = (): void => {
     setWritten(undefined);
-    if (!isRead(text)) setConfirming(true);
-    else if (text !== asked) ask(text);
-    else void queryClient.invalidateQueries({ queryKey: ['statement'] });
+    if (isRead(text)) ask(text);
+    else setConfirming(true);
   };
   const write = async (): Promise<void> => {
     setWritten(await send('ExecuteStatement', { Statement: text }));

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { PageRequest } from '../../src/protocol.ts';
 import { indexesOf, keysOf } from '../lib/keys.ts';
 import { useModelOf } from '../lib/queries.ts';
-import { useValues } from '../lib/use-values.ts';
+import { useAskedValues } from '../lib/use-values.ts';
 import { Form } from '../ui/form.tsx';
 import { asOptions, Checkbox, Segments, Select } from '../ui/inputs.tsx';
 import { newTest, type TestDraft, toTest } from './test-drafts.ts';
@@ -50,7 +50,7 @@ interface Props {
 }
 
 export function SearchForm({ table, asked, onRun }: Props): VNode {
-  const [search, bind, setSearch] = useValues(asked);
+  const [search, bind, setSearch] = useAskedValues(asked);
   const entities = useModelOf(table.TableName)?.entities.map(({ name }) => name);
   const isQuery = search.mode === 'query';
   const run = (): void => {

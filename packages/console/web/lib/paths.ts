@@ -1,6 +1,7 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import { useMemo } from 'preact/hooks';
-import { useSearchParams } from 'wouter-preact';
+import { navigate, useSearch } from 'wouter-preact/use-browser-location';
+import { queryClient } from './queries.ts';
 
 type Search = Record<string, unknown>;
 
@@ -25,15 +26,24 @@ export function patternPath(name: string): string {
 
 /** State that lives in the address. */
 export function useSearchValue<Value>(name: string): [Value | undefined, (value: Value | undefined) => void] {
-  const [search, setSearch] = useSearchParams();
-  const text = search.get(name);
+  // The router's own `useSearchParams` decodes twice, which would turn a key's "%41" into "A".
+  const text = new URLSearchParams(useSearch()).get(name);
   const value = useMemo(() => (text === null ? undefined : JSON.parse(text)), [text]);
-  const set = (next: Value | undefined): void =>
-    setSearch((current) => {
-      const changed = new URLSearchParams(current);
-      if (next === undefined) changed.delete(name);
-      else changed.set(name, JSON.stringify(next));
-      return changed;
-    });
+  const set = (next: Value | undefined): void => {
+    const url = new URL(location.href);
+    if (next === undefined) url.searchParams.delete(name);
+    else url.searchParams.set(name, JSON.stringify(next));
+    navigate(url);
+  };
   return [value, set];
+}
+
+/** A question in the address. Asking the same again reads the `answers` afresh. */
+export function useQuestion<Value>(answers: string): [Value | undefined, (value: Value | undefined) => void] {
+  const [asked, set] = useSearchValue<Value>('q');
+  const ask = (question: Value | undefined): void => {
+    if (JSON.stringify(question) !== JSON.stringify(asked)) set(question);
+    else void queryClient.invalidateQueries({ queryKey: [answers] });
+  };
+  return [asked, ask];
 }

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 export interface Binding<Value> {
   value: Value;
@@ -20,4 +20,11 @@ export function useValues<Values>(initial: Values | (() => Values)): [Values, Bi
     onChange: (member) => setValues((current) => ({ ...current, [name]: member })),
   });
   return [values, bind, setValues];
+}
+
+/** The values of a form whose question is in the address, which the browser's Back can change. */
+export function useAskedValues<Values>(asked: Values): ReturnType<typeof useValues<Values>> {
+  const form = useValues(asked);
+  useLayoutEffect(() => form[2](asked), [JSON.stringify(asked)]);
+  return form;
 }

@@ -2,7 +2,7 @@ import type { PatternOutline } from '@keyweave/core/model/outline';
 import type { VNode } from 'preact';
 import type { FieldInfo } from '../../src/protocol.ts';
 import { Filters, KeyTests } from '../items/test-rows.tsx';
-import { useValues } from '../lib/use-values.ts';
+import { useAskedValues } from '../lib/use-values.ts';
 import { Form } from '../ui/form.tsx';
 import { Checkbox } from '../ui/inputs.tsx';
 import { fieldNames, newQuestion, type PatternQuestion, toRequest } from './pattern-question.ts';
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function PatternForm({ pattern, fields, asked, onRun }: Props): VNode {
-  const [question, bind] = useValues(() => asked ?? newQuestion(pattern, fields));
+  const [question, bind] = useAskedValues(asked ?? newQuestion(pattern, fields));
   const run = (): void => {
     // What cannot be a request is refused here, beside what was typed.
     toRequest(pattern, question);

@@ -5,8 +5,8 @@ import { ItemGrid } from '../items/item-grid.tsx';
 import { call } from '../lib/api.ts';
 import { typedJson } from '../lib/drafts.ts';
 import { counted } from '../lib/format.ts';
-import { useSearchValue } from '../lib/paths.ts';
-import { queryClient, useOverview } from '../lib/queries.ts';
+import { useQuestion } from '../lib/paths.ts';
+import { useOverview } from '../lib/queries.ts';
 import { usePages } from '../lib/use-pages.ts';
 import { Loaded } from '../ui/feedback.tsx';
 import { Card, Facts, Page } from '../ui/layout.tsx';
@@ -54,13 +54,9 @@ function Answer({ table, pattern, asked }: { table: string; pattern: PatternOutl
 export function PatternPage({ name }: { name: string }): VNode {
   const table = useOverview().model.find(({ patterns }) => patterns.some((pattern) => pattern.name === name));
   const pattern = table?.patterns.find((each) => each.name === name);
-  const [asked, ask] = useSearchValue<PatternQuestion>('q');
+  const [asked, ask] = useQuestion<PatternQuestion>('pattern');
   if (!table || !pattern) return <Page title={name} about="The model has no such access pattern." />;
   const fields = table.entities.find((entity) => entity.name === pattern.entities[0])?.fields ?? [];
-  const run = (question: PatternQuestion): void => {
-    if (JSON.stringify(question) !== JSON.stringify(asked)) ask(question);
-    else void queryClient.invalidateQueries({ queryKey: ['pattern'] });
-  };
   const facts = {
     'Partition key': <Template keys={pattern.partition} shards={pattern.shards} />,
     ...(pattern.sort.length > 0 && { 'Sort key': <Template keys={pattern.sort} /> }),
@@ -71,7 +67,7 @@ export function PatternPage({ name }: { name: string }): VNode {
     <Page title={name}>
       <Facts facts={facts} />
       <Card title="Arguments">
-        <PatternForm key={JSON.stringify(asked)} pattern={pattern} fields={fields} asked={asked} onRun={run} />
+        <PatternForm pattern={pattern} fields={fields} asked={asked} onRun={ask} />
       </Card>
       {asked && <Answer table={table.name} pattern={pattern} asked={asked} />}
     </Page>

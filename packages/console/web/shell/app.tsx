@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/preact-query';
 import type { ComponentChildren, VNode } from 'preact';
-import { useErrorBoundary } from 'preact/hooks';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { useLocation } from 'wouter-preact';
 import { call } from '../lib/api.ts';
 import { OverviewContext } from '../lib/queries.ts';
@@ -11,13 +11,14 @@ import { Sidebar } from './sidebar.tsx';
 
 /** An address that was edited or cut short spoils only its own page. */
 function Boundary({ children }: { children: ComponentChildren }): ComponentChildren {
-  const [error] = useErrorBoundary();
+  const [error, reset] = useErrorBoundary();
+  const [path] = useLocation();
+  useEffect(() => error && reset(), [path]);
   return error ? <Problem error={new Error(`This address cannot be shown: ${error.message}`)} /> : children;
 }
 
 export function App(): VNode | null {
   const { data: overview, error } = useQuery({ queryKey: ['overview'], queryFn: () => call('overview', {}) });
-  const [path] = useLocation();
   if (!overview) {
     return (
       error && (
@@ -37,7 +38,7 @@ export function App(): VNode | null {
       <Sidebar />
       <main tabIndex={-1}>
         {overview.modelProblem && <Note>Showing raw tables. {overview.modelProblem}</Note>}
-        <Boundary key={path}>
+        <Boundary>
           <Routes />
         </Boundary>
       </main>

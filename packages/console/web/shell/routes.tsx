@@ -23,10 +23,12 @@ export function Routes(): VNode {
       </Route>
       <Route path="/model" component={ModelPage} />
       <Route path="/patterns" component={PatternListPage} />
-      <Route path="/patterns/:name">{({ name }) => <PatternPage name={decodeURIComponent(name)} />}</Route>
+      <Route path="/patterns/:name">{({ name }) => <PatternPage key={name} name={decodeURIComponent(name)} />}</Route>
       <Route path="/tables" component={TableListPage} />
       <Route path="/new-table" component={CreateTablePage} />
-      <Route<TableAddress> path="/tables/:name/:tab?/:action?">{(parts) => <TablePage {...parts} />}</Route>
+      <Route<TableAddress> path="/tables/:name/:tab?/:action?">
+        {(parts) => <TablePage key={parts.name} {...parts} />}
+      </Route>
       <Route path="/partiql" component={PartiqlPage} />
       <Route path="/backups" component={BackupsPage} />
       <Route path="/calculator" component={CalculatorPage} />

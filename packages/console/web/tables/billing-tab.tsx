@@ -64,11 +64,9 @@ function BillingCard({ table }: { table: TableDescription }): VNode {
 
 export function BillingTab({ table }: { table: TableDescription }): VNode {
   return (
-    <div class="columns">
+    <div class="columns even">
       <BillingCard table={table} />
-      <div class="stack">
-        <ScalingCards table={table} />
-      </div>
+      <ScalingCards table={table} />
     </div>
   );
 }

@@ -20,7 +20,7 @@ export function LocalIndexFields({ value: indexes, onChange }: Binding<LocalInde
         const bind = membersOf({ value, onChange: (index) => onChange(indexes.with(position, index)) });
         const remove = (): void => onChange(indexes.toSpliced(position, 1));
         return (
-          <div key={position} class="row">
+          <div key={position} class="row spread">
             <Input required label="Local index name" {...bind('name')} />
             <KeyField label="Its sort key" {...bind('sort')} />
             <ProjectionFields {...bind('holds')} />

@@ -34,7 +34,7 @@ function ActivityLog({ activities }: { activities: ScalingActivity[] }): VNode {
       Cause,
     ]);
   return (
-    <Card title="Scaling activity" about={rows.length === 0 && 'Auto scaling has changed nothing yet.'}>
+    <Card wide title="Scaling activity" about={rows.length === 0 && 'Auto scaling has changed nothing yet.'}>
       {rows.length > 0 && <Grid label="Scaling activity" columns={['When', 'Change', 'Cause']} rows={rows} />}
     </Card>
   );

@@ -1,6 +1,7 @@
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import { Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import { CapacityTab } from '../capacity/capacity-tab.tsx';
 import { EditItem } from '../items/edit-item.tsx';
@@ -47,6 +48,7 @@ export type TableAddress = { name: string; tab?: string; action?: string };
 export function TablePage({ name, tab = 'items', action }: TableAddress): VNode {
   const query = useTable(name);
   const table = query.data;
+  useEffect(() => void query.refetch({ cancelRefetch: false }), [tab]);
   const View = action === 'new' ? NewItem : action === 'edit' ? EditItem : (TABS.get(tab)?.[1] ?? ItemsTab);
   const about = table && (
     <>
@@ -68,7 +70,7 @@ export function TablePage({ name, tab = 'items', action }: TableAddress): VNode 
           </Link>
         ))}
       </nav>
-      <Loaded query={query}>{(live) => <View key={`${name} ${action}`} table={live} />}</Loaded>
+      <Loaded query={query}>{(live) => <View table={live} />}</Loaded>
     </Page>
   );
 }

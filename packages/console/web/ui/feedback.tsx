@@ -10,7 +10,7 @@ export function Problem({ error }: { error: Error | null | undefined }): VNode |
     <div class="notice problem" role="alert">
       <CircleAlert />
       <p>
-        {error instanceof Refusal && <strong>{error.code} </strong>}
+        {error instanceof Refusal && <strong>{error.code}: </strong>}
         {error.message}
       </p>
     </div>

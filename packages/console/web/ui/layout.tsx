@@ -26,9 +26,9 @@ export function Page({ title, about, actions, children }: Titled): VNode {
   );
 }
 
-export function Card({ title, about, actions, children }: Titled): VNode {
+export function Card({ title, about, actions, wide, children }: Titled & { wide?: boolean }): VNode {
   return (
-    <section class="card" aria-label={title}>
+    <section class={wide ? 'card wide' : 'card'} aria-label={title}>
       <header class="heading">
         <div>
           <h2>{title}</h2>
