@@ -237,6 +237,17 @@ describeOnServer('an encrypted table', () => {
     expect(await (await openStream(keyless, table.name)).rest()).toHaveLength(2502 + added);
   }, 60_000);
 
+  test('seals a hot key that was counted just before it was encrypted', async () => {
+    const table = await createTable(db.open({ masterKeys: KEY }));
+    await table.send('UpdateContributorInsights', { ContributorInsightsAction: 'ENABLE' });
+    const reader = db.open({ masterKeys: KEY });
+    await on(reader, table.name).get({ pk: S(MARKER) });
+    await table.send('UpdateTable', ENCRYPTED);
+    await converted(table);
+    await reader.close();
+    expect(traces(await dump(db.url))).toEqual([]);
+  });
+
   test('a conversion outlasts its engine, and one without the key leaves it to another', async () => {
     const warn = jest.spyOn(process, 'emitWarning').mockImplementation(() => {});
     const engine = db.open({ masterKeys: KEY });

@@ -114,7 +114,7 @@ describeOnServer('master keys', () => {
     expect(await described(on(renewed, table.name))).toMatchObject({ SSEDescription: { Status: 'ENABLED' } });
     expect(await on(renewed, table.name).get(keyOf(1))).toEqual(itemOf(1));
     expect(await (await openStream(renewed, table.name)).rest()).toHaveLength(2);
-    await expect(on(db.open({ masterKeys: old }), table.name).get(keyOf(1))).rejects.toThrow(after);
+    await expect(on(db.open({ masterKeys: old }), table.name).get(keyOf(1))).rejects.toThrow('which this engine lacks');
   });
 
   test('KMS wraps the data key, and is asked once by each engine', async () => {

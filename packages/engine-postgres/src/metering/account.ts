@@ -144,8 +144,7 @@ export class Account {
   #closeLines(): void {
     this.#keepKeys(KEYS_RECORDED);
     const add = (subject: LedgerLine['subject'], label: string, traffic: Traffic): void => {
-      const dataKey = subject === 'key' ? this.table.sealing?.dataKey : undefined;
-      this.#lines.push({ keyspace: this.keyspace, minute: this.#minute, subject, label, dataKey, ...traffic });
+      this.#lines.push({ keyspace: this.keyspace, minute: this.#minute, subject, label, ...traffic });
     };
     for (const [operation, traffic] of this.#operations) {
       add('operation', operation, traffic);

@@ -1,6 +1,7 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import { KeyweaveError } from '@keyweave/core/errors';
 import type { Context } from '../context.ts';
+import type { LedgerLine } from '../storage/ledger-store.ts';
 import type { Table } from '../tables/table.ts';
 import type { Limit } from './account.ts';
 import type { Accounts } from './accounts.ts';
@@ -84,8 +85,9 @@ export class Bookkeeper {
     );
     const trim = Math.abs(now - this.#trimmedAt) > TRIM_EVERY;
     try {
+      const keyed = await Promise.all(drained.map(({ account, lines }) => this.#withDataKey(account.table, lines)));
       const known = await ledgerStore.add(
-        drained.flatMap(({ lines }) => lines),
+        keyed.flat(),
         splits,
         drained.map(({ account }) => account.keyspace),
         trim ? Math.floor(now / MINUTE) : undefined,
@@ -105,6 +107,13 @@ export class Bookkeeper {
       }
       throw error;
     }
+  }
+
+  /** The table is looked up anew, since it may have been encrypted after its hot keys were counted. */
+  async #withDataKey(table: Table, lines: readonly LedgerLine[]): Promise<readonly LedgerLine[]> {
+    if (!lines.some(({ subject }) => subject === 'key')) return lines;
+    const dataKey = ((await this.context.catalog.find(table.name))?.sealing ?? table.sealing)?.dataKey;
+    return lines.map((line) => (line.subject === 'key' ? { ...line, dataKey } : line));
   }
 
   async #share(): Promise<void> {
