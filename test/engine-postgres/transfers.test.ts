@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { postgres } from 'keyweave/postgres';
 import { describeOnServer } from '../support/postgres-server.ts';
@@ -330,6 +332,27 @@ describeOnServer('imports and exports in a directory', () => {
     const job = await finished(next, EXPORT, request).finally(() => next.close());
     const get = (key) => readFileSync(join(base, 'elsewhere', S3Bucket, key));
     expect((await exportedLines({ get }, job)).found).toHaveLength(1);
+  });
+
+  test('a script exits in the middle of an import, and the next engine finishes it', async () => {
+    const rows = Array.from({ length: 24_000 }, (_, n) => ({ pk: S(`k${n % 10}`), n: N(n) }));
+    files.put('long/rows.json.gz', gzipSync(lines(rows)));
+    // Another place for the same files, so that the suite's engine leaves the import alone.
+    const transfers = { directory: join(base, 'alias') };
+    symlinkSync(directory, transfers.directory);
+    const request = importRequest('long/', { ClientToken: 'long' });
+    const script = `
+      import { postgres } from 'keyweave/postgres';
+      const engine = postgres(${JSON.stringify({ url: db.url, transfers })});
+      let job = (await engine.send('ImportTable', ${JSON.stringify(request)})).ImportTableDescription;
+      while (job.ImportedItemCount === 0) job = (await engine.send('DescribeImport', job)).ImportTableDescription;`;
+    await promisify(execFile)(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', script]);
+    const { ImportTableDescription: left } = await db.engine.send('ImportTable', request);
+    expect(left.ImportedItemCount).toBeLessThan(rows.length);
+    const next = db.open({ transfers });
+    const job = await finished(next, 'ImportTable', request).finally(() => next.close());
+    expect(job).toMatchObject({ ImportStatus: 'COMPLETED', ImportedItemCount: rows.length });
+    expect(await on(db.engine, job.TableArn).get({ pk: S('k9') })).toEqual(rows.at(-1));
   });
 
   test('an engine that was given no place refuses', async () => {

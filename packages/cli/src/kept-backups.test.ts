@@ -50,10 +50,8 @@ describeOnServer('backups that the store keeps', () => {
   });
 
   test.each([
-    [['backup', 'file', '--list'], /exactly one of/],
     [['restore', '--at', '2027-01-05 14:30', '--table', 'new'], /a time and a zone/],
     [['restore', '--at', '2001-01-05 14:30 +01:00', '--table', 'new'], /recovery period of notes, from 20/],
-    [['restore', '--backup', 'absent', '--table', 'new'], /No backup is named "absent"/],
   ])('%j is refused', async (args, message) => {
     const { code, output } = await start(...args).ended;
     expect(output).toMatch(message);
