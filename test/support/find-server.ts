@@ -46,7 +46,7 @@ async function startContainer(): Promise<TestServer> {
   };
 }
 
-function findBinaries(): string | undefined {
+export function findBinaries(): string | undefined {
   // Debian keeps the server's programs off the PATH, in a folder for each major version.
   const debian = '/usr/lib/postgresql';
   const versions = existsSync(debian) ? readdirSync(debian).sort((a, b) => Number(b) - Number(a)) : [];
@@ -56,8 +56,7 @@ function findBinaries(): string | undefined {
 
 async function startCluster(binaries: string): Promise<TestServer> {
   const folder = mkdtempSync(join(tmpdir(), 'keyweave-cluster-'));
-  // PostgreSQL refuses to run as root.
-  const owner = process.getuid?.() === 0 ? { uid: idOfNobody('-u'), gid: idOfNobody('-g') } : undefined;
+  const owner = clusterOwner();
   if (owner) chownSync(folder, owner.uid, owner.gid);
   const run = (program: string, ...args: string[]): void =>
     void execFileSync(join(binaries, program), ['-D', 'data', ...args], { ...owner, cwd: folder, stdio: 'pipe' });
@@ -83,6 +82,11 @@ async function startCluster(binaries: string): Promise<TestServer> {
     origin: `a throwaway cluster from ${binaries}`,
     stop: async () => remove(),
   };
+}
+
+/** Whom to run as, if not ourselves: PostgreSQL refuses to run as root. */
+export function clusterOwner(): { uid: number; gid: number } | undefined {
+  return process.getuid?.() === 0 ? { uid: idOfNobody('-u'), gid: idOfNobody('-g') } : undefined;
 }
 
 function idOfNobody(flag: '-u' | '-g'): number {

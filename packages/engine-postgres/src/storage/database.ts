@@ -1,9 +1,17 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import type pg from 'pg';
 import type { Connections } from './connections.ts';
-import { commitInDoubt, isOwnerLeft, sqlState, storageFailure } from './failures.ts';
+import { commitInDoubt, isOwnerLeft, isReadOnly, isRefusal, isUnprepared, storageFailure } from './failures.ts';
 import { migrate } from './migrate.ts';
-import { type Call, type CallResult, type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
+import {
+  type Call,
+  type CallResult,
+  type Columns,
+  type Preparing,
+  roundTrip,
+  rowsAt,
+  statement,
+} from './round-trip.ts';
 
 // Under a stricter level, a read that follows a lock would miss what the lock's last holder committed.
 const BEGIN: Call = [statement('begin isolation level read committed, read write')];
@@ -27,6 +35,7 @@ type Send = (calls: readonly Call[]) => Promise<CallResult[]>;
 export class Database {
   readonly #connect: () => Promise<Connections>;
   #opening: Promise<Connections> | undefined;
+  #preparing: Preparing = 'named';
 
   constructor(connect: () => Promise<Connections>) {
     this.#connect = connect;
@@ -58,12 +67,13 @@ export class Database {
 
   /**
    * A transaction in two round trips: `reads`, then the writes that `decide` chooses and the commit.
-   * It starts again if the connection is lost before the writes are sent, and never afterwards.
+   * It starts again if the connection is lost before the writes are sent, and never when they may have committed.
    */
   transact<Result>(reads: readonly Call[], decide: (results: CallResult[]) => Decision<Result>): Promise<Result> {
     let committing = false;
     return this.#withConnection(
       async (send, shared) => {
+        committing = false;
         const opening = shared ? [BEGIN, GUARD] : [BEGIN];
         const { writes, result } = decide((await send([...opening, ...reads])).slice(opening.length));
         committing = writes.length > 0;
@@ -87,12 +97,13 @@ export class Database {
     const giveUpAt = performance.now() + RECONNECT_MILLISECONDS;
     for (let lost = 0; ; lost++) {
       const { client, shared } = await this.#checkOut();
+      const preparing = this.#preparing;
       let fromDriver = false;
       let usable = true;
       try {
         return await work(
           (calls) =>
-            roundTrip(client, calls).catch((error: unknown) => {
+            roundTrip(client, calls, preparing).catch((error: unknown) => {
               fromDriver = true;
               throw error;
             }),
@@ -100,11 +111,21 @@ export class Database {
         );
       } catch (error) {
         // A session that answers after refusing a statement has rolled back. Any other may have committed.
-        usable = (!fromDriver || sqlState(error) !== undefined) && (await rollBack(client));
+        usable = (!fromDriver || isRefusal(error)) && (await rollBack(client));
         if (!fromDriver) throw error;
         if (!usable && committing()) throw commitInDoubt(error);
+        if (isUnprepared(error) && preparing === 'named') {
+          // A name is the hash of its text, so a session that is swapped can lack a statement, but never run another.
+          this.#preparing = 'unnamed';
+          continue;
+        }
+        if (isReadOnly(error)) {
+          // After a failover the address may lead to the new primary, but this connection never will.
+          usable = false;
+          throw storageFailure(error);
+        }
         const isLate = performance.now() > giveUpAt && !isOwnerLeft(error);
-        if (usable || lost === MAX_LOST_CONNECTIONS || isLate) throw storageFailure(error);
+        if (usable || lost >= MAX_LOST_CONNECTIONS || isLate) throw storageFailure(error);
       } finally {
         checkIn(client, usable);
       }

@@ -18,6 +18,20 @@ export function sqlState(error: unknown): string | undefined {
   return severity === undefined ? undefined : code;
 }
 
+/** Whether the server refused a statement. A pooler reports a server that it has lost in class 08, and that says nothing of a commit. */
+export function isRefusal(error: unknown): boolean {
+  return sqlState(error)?.startsWith('08') === false;
+}
+
+/** The session is not the one that prepared the statement, as behind a pooler in transaction mode. */
+export function isUnprepared(error: unknown): boolean {
+  return sqlState(error) === '26000';
+}
+
+export function isReadOnly(error: unknown): boolean {
+  return sqlState(error) === '25006';
+}
+
 /** Connection faults, rolled-back transactions, exhausted resources, lock timeouts, shutdowns, a standby. */
 const PASSING = /^(08|40|53|55P03|57|25006|25P03)/;
 const DENIED = /^(28|42501)/;

@@ -6,10 +6,11 @@ import { changeLog } from './migrations/003-change-log.ts';
 import { capacity } from './migrations/004-capacity.ts';
 import { dataKeys } from './migrations/005-data-keys.ts';
 import { copies } from './migrations/006-copies.ts';
+import { primaryOnly } from './migrations/007-primary-only.ts';
 import { type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
 
 /** In order. A database's format version is the number of these that it has had. */
-const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys, copies];
+const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys, copies, primaryOnly];
 
 const OLDEST_SERVER = 15;
 const MIGRATION_LOCK = '1263992832, 0';
@@ -22,14 +23,18 @@ const INSPECT = statement(`
 const FORMAT_VERSION = statement('select coalesce(max(version), 0) from keyweave.migrations');
 
 async function inspect(client: pg.ClientBase): Promise<{ hasSchema: boolean; format: number }> {
-  const [server, encoding, hasSchema, hasMigrations] = rowsAt(await roundTrip(client, [[INSPECT]]), 0)[0] as Columns;
+  const [server, encoding, hasSchema, hasMigrations] = rowsAt(
+    await roundTrip(client, [[INSPECT]], 'unnamed'),
+    0,
+  )[0] as Columns;
   if (Number(server) < OLDEST_SERVER) {
     throw incompatible(`Keyweave needs PostgreSQL ${OLDEST_SERVER} or newer, and this server is version ${server}.`);
   }
   if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII') {
     throw incompatible(`This database's encoding, ${encoding}, cannot hold all text. Create one with ENCODING 'UTF8'.`);
   }
-  const format = hasMigrations === 't' ? Number(rowsAt(await roundTrip(client, [[FORMAT_VERSION]]), 0)[0]?.[0]) : 0;
+  const format =
+    hasMigrations === 't' ? Number(rowsAt(await roundTrip(client, [[FORMAT_VERSION]], 'unnamed'), 0)[0]?.[0]) : 0;
   if (format > MIGRATIONS.length) {
     throw incompatible(
       `This database has format version ${format}, and this Keyweave reads up to ${MIGRATIONS.length}. Upgrade Keyweave.`,

@@ -13,6 +13,9 @@ export type Call = readonly [statement: Statement, ...parameters: (string | Buff
 /** Columns as PostgreSQL prints them. No type parser runs, so those on a user's own pool change nothing. */
 export type Columns = readonly (string | null)[];
 
+/** A named statement stays prepared in its session. An unnamed one is parsed anew, and needs nothing of the session. */
+export type Preparing = 'named' | 'unnamed';
+
 export interface CallResult {
   readonly rows: Columns[];
   readonly tag: string;
@@ -24,17 +27,25 @@ export function statement(text: string): Statement {
 
 const preparedByClient = new WeakMap<pg.ClientBase, Set<Statement>>();
 
-function send(connection: pg.Connection, calls: readonly Call[], prepared: ReadonlySet<Statement>): Set<Statement> {
+function send(
+  connection: pg.Connection,
+  calls: readonly Call[],
+  preparing: Preparing,
+  prepared: ReadonlySet<Statement>,
+): Set<Statement> {
   const added = new Set<Statement>();
   connection.stream.cork();
   for (const [sql, ...values] of calls) {
-    if (!prepared.has(sql) && !added.has(sql)) {
+    const name = preparing === 'named' ? sql.name : '';
+    if (preparing === 'unnamed') {
+      connection.parse({ name, text: sql.text, types: [] }, true);
+    } else if (!prepared.has(sql) && !added.has(sql)) {
       // A round trip that failed half way may have left the name taken.
-      connection.close({ type: 'S', name: sql.name }, true);
-      connection.parse({ name: sql.name, text: sql.text, types: [] }, true);
+      connection.close({ type: 'S', name }, true);
+      connection.parse({ name, text: sql.text, types: [] }, true);
       added.add(sql);
     }
-    connection.bind({ statement: sql.name, values }, true);
+    connection.bind({ statement: name, values }, true);
     connection.execute({}, true);
   }
   connection.sync();
@@ -46,7 +57,7 @@ function send(connection: pg.Connection, calls: readonly Call[], prepared: Reado
  * Runs the calls in order, with one write to the socket and one reply. After an error PostgreSQL skips the rest.
  * This uses pg's interface for custom queries, which unlike its `pipeline` option also works on a user's own pool.
  */
-export function roundTrip(client: pg.ClientBase, calls: readonly Call[]): Promise<CallResult[]> {
+export function roundTrip(client: pg.ClientBase, calls: readonly Call[], preparing: Preparing): Promise<CallResult[]> {
   const prepared = preparedByClient.get(client) ?? new Set();
   preparedByClient.set(client, prepared);
   return new Promise((resolve, reject) => {
@@ -61,7 +72,7 @@ export function roundTrip(client: pg.ClientBase, calls: readonly Call[]): Promis
     client.query(
       Object.assign(query, {
         submit(connection: pg.Connection): void {
-          added = send(connection, calls, prepared);
+          added = send(connection, calls, preparing, prepared);
         },
         handleDataRow(message: { fields: Columns }): void {
           rows.push(message.fields);
