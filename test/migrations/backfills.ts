@@ -192,9 +192,10 @@ export function backfills(target: Target): void {
     await damage(2, 'email', { S: 'changed' });
     await damage(3, 'orderId', { S: 'elsewhere' });
     await target.engine.send('DeleteItem', at(4));
+    await target.engine.send('PutItem', { TableName: releases.name, Item: at(7).Key });
     const kinds = async () => (await problemsOf(db)).map(({ kind }: { kind: string }) => kind).sort();
     expect(await kinds()).toEqual(['invalid', 'invalid', 'marker', 'marker', 'marker', 'outdated']);
-    await db.migrate();
+    expect((await db.migrate()).tables[0].unrecognised).toBe(1);
     expect(await kinds()).toEqual(['invalid', 'invalid']);
   });
 

@@ -35,7 +35,7 @@ afterAll(() => project.remove());
 async function putOrder(id: string): Promise<void> {
   const { aws } = await import('keyweave/aws');
   const engine = aws({ endpoint, region: 'us-east-1', credentials: { accessKeyId: 'test', secretAccessKey: 'test' } });
-  const Item = { pk: { S: `O#${id}` }, sk: { S: 'O' }, _type: { S: 'Order' }, id: { S: id }, qty: { N: '1' } };
+  const Item = { pk: { S: `O#${id}` }, sk: { S: 'O' }, _entity: { S: 'Order' }, id: { S: id }, qty: { N: '1' } };
   await engine.send('PutItem', { TableName: 'shop', Item });
   await engine.close();
 }

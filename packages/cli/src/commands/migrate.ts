@@ -52,7 +52,7 @@ async function migrate({ config, json, ...options }: Flags): Promise<void> {
 }
 
 function report(
-  { table, scanned, changed, resumed, capacity, problems, problemCount }: TableMigration,
+  { table, scanned, changed, resumed, unrecognised, capacity, problems, problemCount }: TableMigration,
   { verify, dryRun, writeCapacity }: MigrateOptions,
 ): void {
   const found = `${problemCount} ${problemCount === 1 ? 'problem' : 'problems'}`;
@@ -65,6 +65,7 @@ function report(
   console.log(
     `  ${dryRun ? 'A run costs' : 'It cost'} about ${capacity.read} read units and ${capacity.write} write units${duration}`,
   );
+  if (unrecognised > 0) console.log(`  Left alone, as they belong to no entity of this model: ${unrecognised}`);
   for (const { message, key, otherKey } of problems.slice(0, SHOWN_PROBLEMS)) {
     const keys = [key, ...(otherKey ? [otherKey] : [])].map((each) =>
       JSON.stringify(Object.values(each).flatMap(Object.values)),

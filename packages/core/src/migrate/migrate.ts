@@ -166,6 +166,7 @@ export async function migrateTable(
     total: live.ItemCount || undefined,
     changed: 0,
     resumed: saved !== undefined,
+    unrecognised: 0,
     capacity: { read: 0, write: 0 },
     problemCount: 0,
     problems: [],

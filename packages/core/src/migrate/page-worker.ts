@@ -5,9 +5,9 @@ import { pick } from '../client/derivations.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
 import { type MarkerChange, OWNER_ATTRIBUTE } from '../client/writes/unique.ts';
-import type { Item } from '../engine/attribute-value.ts';
+import type { AttributeValue, Item } from '../engine/attribute-value.ts';
 import { type ErrorCode, KeyweaveError } from '../errors.ts';
-import { RESERVED_PREFIX } from '../keys/reserved.ts';
+import { isReserved, RESERVED_PREFIX } from '../keys/reserved.ts';
 import { itemSize } from '../values/size.ts';
 import { type BatchUpdates, UPDATES_PER_BATCH } from './batch-updates.ts';
 import { checkItem } from './check-item.ts';
@@ -54,6 +54,7 @@ interface Job {
 /** Migrates or checks the items of one page of a scan. */
 export class PageWorker {
   changed = 0;
+  unrecognised = 0;
   readonly problems: (MigrationProblem & { constraint?: string })[] = [];
 
   constructor(readonly run: Run) {}
@@ -62,7 +63,10 @@ export class PageWorker {
     const jobs: Job[] = [];
     for (const item of items) {
       const rewriter = this.run.rewriters.find(({ entity }) => entity.plan.owns(item));
-      if (!rewriter) continue;
+      if (!rewriter) {
+        if (!isReserved(item[this.run.table.partitionKey] as AttributeValue)) this.unrecognised++;
+        continue;
+      }
       try {
         jobs.push({ rewriter, rewrite: this.#plan(rewriter, item), item });
       } catch (error) {

@@ -86,10 +86,11 @@ export class TablePass {
     return page as PageOutput;
   }
 
-  #tally({ changed, problems }: PageWorker, scanned: number): void {
+  #tally({ changed, unrecognised, problems }: PageWorker, scanned: number): void {
     const { report } = this;
     report.scanned += scanned;
     report.changed += changed;
+    report.unrecognised += unrecognised;
     report.problemCount += problems.length;
     for (const { constraint, ...problem } of problems) {
       if (constraint === undefined) this.failed.add(problem.entity);

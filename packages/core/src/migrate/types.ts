@@ -39,6 +39,8 @@ export interface MigrationProblem {
 
 export interface TableMigration extends MigrationProgress {
   resumed: boolean;
+  /** Items that this run read and left alone, as they belong to none of the model's entities. */
+  unrecognised: number;
   /** This run's capacity units, worked out from the items' sizes. */
   capacity: { read: number; write: number };
   problemCount: number;
