@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Project } from '@keyweave/codegen';
 import { openClient } from '@keyweave/codegen/project/open-client';
 import type { Engine } from '@keyweave/core';
@@ -39,6 +40,8 @@ export async function withStore<Result>(
   useModel: boolean,
   work: (open: OpenStore) => Promise<Result>,
 ): Promise<Result> {
+  // With much memory to spare, V8 lets garbage reach three times the live heap before it collects. These commands stream.
+  setFlagsFromString('--heap-growing-percent=50');
   const project = await loadProject(flags);
   const engine = openProjectStore(project, flags);
   const stop = new AbortController();
