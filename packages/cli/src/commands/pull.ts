@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { generate, type Project } from '@keyweave/codegen';
+import { generate, loadConfig, type Project } from '@keyweave/codegen';
 import { inferModel } from '@keyweave/codegen/pull/infer-model';
 import type { TableSample } from '@keyweave/codegen/pull/sample';
 import { DEFAULT_SAMPLE_ITEMS, sampleTable } from '@keyweave/codegen/pull/sample-table';
@@ -75,7 +75,11 @@ async function pull(flags: Flags): Promise<void> {
   written.push(shortPath(file));
   const missing = missingPackages(process.cwd());
   const mayGenerate = isOwnModel && missing.length === 0 && ![project.out, project.lockFile].some(existsSync);
-  if (mayGenerate) written.push(...(await generate(project)).changed.map(shortPath));
+  if (mayGenerate) {
+    // A new package.json changes how the client imports the model.
+    const { changed } = await generate(await loadConfig({ cwd: process.cwd(), configPath: flags.config }));
+    written.push(...changed.map(shortPath));
+  }
   if (flags.json) return console.log(JSON.stringify({ tables, written }, undefined, 2));
 
   const next = [

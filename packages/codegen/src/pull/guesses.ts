@@ -24,12 +24,10 @@ export interface TableGuess {
   readonly notes: string[];
 }
 
-function entityNotes({ group, fields, patterns, notes }: EntityDraft): string[] {
-  const named = fields.filter(({ attribute }) => attribute === undefined).map(({ name }) => name);
+function entityNotes({ group, patterns, notes }: EntityDraft): string[] {
   return [
     !!group.isAssumed && 'There are no items, so it has the declared attributes, all optional.',
     !!group.isMerged && 'It covers several kinds of item, whose keys cannot be told apart.',
-    named.length > 0 && `Stored only inside keys, under guessed names: ${named.join(', ')}.`,
     ...patterns.flatMap(({ name, when }) =>
       when ? `Only items with ${when[0].name} ${when[1].join(' or ')} are in ${name}.` : [],
     ),
@@ -40,6 +38,7 @@ function entityNotes({ group, fields, patterns, notes }: EntityDraft): string[] 
 function tableNotes({ sample, facts, entities }: TableDraft): string[] {
   const drafts = [...entities.keys()];
   const marker = Object.keys(drafts.find(({ group }) => group.marker)?.group.marker ?? {});
+  const named = new Set(drafts.flatMap(({ fields }) => fields.flatMap((each) => (each.attribute ? [] : each.name))));
   const isUsed = (index: IndexIr): boolean => drafts.some(({ patterns }) => patterns.some((p) => p.index === index));
   const unused = facts.indexes.filter((index) => !isUsed(index)).map(({ name }) => name);
   const lost = sample.facets.filter(
@@ -48,6 +47,7 @@ function tableNotes({ sample, facts, entities }: TableDraft): string[] {
   return [
     marker.length > 0 && `Entities are told apart by ${marker.join(' and ')}.`,
     marker.length === 0 && drafts.length > 1 && 'Entities are told apart by the shape of their keys.',
+    named.size > 0 && `These fields are stored only inside keys, so their names are guesses: ${[...named].join(', ')}.`,
     sample.items.length > 0 && 'A field is required if every item seen has it.',
     !sample.isComplete &&
       'Only a sample was read. Run `keyweave migrate --verify` before `push`, which rewrites index keys that differ from the model.',
