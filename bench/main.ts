@@ -15,6 +15,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['files', () => import('./files/part.ts')],
   ['migrate', () => import('./migrate/part.ts')],
   ['memory', () => import('./memory/part.ts')],
+  ['console', () => import('./console/part.ts')],
 ]);
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);
 

@@ -27,7 +27,7 @@ export async function startServer(args: string[], env: Record<string, string> = 
   });
   process.once('exit', () => child.kill());
   for await (const line of createInterface(child.stdout)) {
-    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0];
+    const url = /http:\/\/127\.0\.0\.1:\d+(\/#\S+)?/.exec(line)?.[0];
     if (url !== undefined) return { url, stop: () => stopProcess(child) };
   }
   throw new Error(`${args[0]} ended before it listened.`);

@@ -25,21 +25,21 @@ export interface FormProps {
 export const READ_ONLY_HINT = 'Start the console with --write to make changes';
 
 export function Form(props: FormProps): VNode {
-  const { action, done, onDone, reads } = props;
-  const isLocked = useOverview().readOnly && !reads;
+  const isLocked = useOverview().readOnly && !props.reads;
+  // The props go in with each submit. A mutation's own options follow a frame later, and would miss the last keystroke.
   const { mutate, error, isPending } = useMutation({
-    mutationFn: async () => action(),
-    onSuccess() {
+    mutationFn: async ({ action }: FormProps) => action(),
+    onSuccess(_result, { done, onDone }) {
       if (done) toast(done);
       onDone?.();
     },
     // A failure too may have changed something. Waiting a turn spares a page that was just left.
-    onSettled: () => void (reads || setTimeout(() => queryClient.invalidateQueries())),
+    onSettled: (_result, _error, { reads }) => void (reads || setTimeout(() => queryClient.invalidateQueries())),
   });
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     event.stopPropagation();
-    if (!isPending) mutate();
+    if (!isPending) mutate(props);
   };
   return (
     <form class="stack" onSubmit={onSubmit}>
