@@ -1,6 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { startConsole } from '@keyweave/console';
 import { itemSize, MAX_ITEM_BYTES } from '@keyweave/core/values/size';
+import { aws } from 'keyweave/aws';
+import { serve } from 'keyweave/postgres';
 import { simpleTable } from './fixture.ts';
 import { describeInBrowser, Visitor } from './visitor.ts';
 
@@ -178,6 +181,26 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await user.sees('Table deleted');
     await user.page.getByRole('row', { name: /^kept Active/ }).waitFor();
     await user.audit();
+  });
+
+  test('through aws() it offers no change, and says what it cannot report', async () => {
+    await send('CreateTable', simpleTable('remote'));
+    const server = await serve(user.shop.engine, { port: 0 });
+    const credentials = { accessKeyId: 'dummy', secretAccessKey: 'dummy' };
+    const engine = aws({ endpoint: server.url, region: 'us-east-1', credentials });
+    const running = await startConsole({ engine, port: 0 });
+    const page = await user.page.context().browser().newPage();
+    try {
+      await page.goto(new URL('/tables/remote/capacity', running.url).href);
+      await page.getByText('Open the link that').waitFor();
+      await page.goto(page.url() + new URL(running.url).hash);
+      await page.getByText('on AWS they are in CloudWatch').waitFor();
+      await page.getByRole('link', { name: 'Settings' }).click();
+      expect(await page.getByRole('button', { name: 'Delete table' }).isDisabled()).toBe(true);
+    } finally {
+      await Promise.all([page.close(), running.close(), engine.close()]);
+      await server.close();
+    }
   });
 
   test('the calculator works from the keyboard alone', async () => {

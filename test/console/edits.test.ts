@@ -101,6 +101,14 @@ describe("an entity's item", () => {
     });
   });
 
+  test('whose fields name another item never changes that one', async () => {
+    const [other, { key }] = [await openOrder('other'), await openOrder('astray')];
+    await setRaw(key, 'orderId', { S: 'other' });
+    await expect((await open('shop', key)).save({ total: { N: '2' } })).rejects.toThrow('CorruptItem');
+    await ask('deleteItem', { table: 'shop', key });
+    expect([await stored('shop', key), await stored('shop', other.key)]).toEqual([undefined, other.stored]);
+  });
+
   test('cannot be written past its model', async () => {
     const order = await openOrder('bypass');
     const copy = { ...order.stored, sk: { S: 'ORDER#copy' } };
@@ -114,6 +122,13 @@ describe("an entity's item", () => {
 });
 
 describe('an item with no entity', () => {
+  test('takes a change of 140 attributes at once', async () => {
+    const wide = (N) => Object.fromEntries(Array.from({ length: 140 }, (_, number) => [`a${number}`, { N }]));
+    const key = await ask('createItem', { table: 'plain', values: { id: { S: 'wide' }, ...wide('1') } });
+    await (await open('plain', key)).save(wide('2'));
+    expect(await stored('plain', key)).toEqual({ ...key, ...wide('2') });
+  });
+
   test('is never replaced by a new one, overwritten by an old copy, or brought back in part', async () => {
     const key = await ask('createItem', {
       table: 'plain',

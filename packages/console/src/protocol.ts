@@ -123,7 +123,8 @@ export interface Calls {
   openItem: { input: Address; output: OpenItem };
   /** Gives the new item's key. */
   createItem: { input: { table: string; entity: string | undefined; values: Item }; output: Item };
-  editItem: { input: Edit; output: object };
+  /** Gives the item's key, which is a new one if a migration had yet to move it. */
+  editItem: { input: Edit; output: Item };
   deleteItem: { input: Address; output: object };
   runPattern: { input: PatternRequest; output: PatternResult };
 }

@@ -1,6 +1,6 @@
 import { getOwn, type Item } from '@keyweave/core/engine/attribute-value';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
-import { valuesEqual } from '@keyweave/core/values/compare';
+import { itemsEqual, valuesEqual } from '@keyweave/core/values/compare';
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -8,7 +8,7 @@ import { Link, useLocation } from 'wouter-preact';
 import type { Address, OpenItem } from '../../src/protocol.ts';
 import { call, Refusal } from '../lib/api.ts';
 import { byteSize } from '../lib/format.ts';
-import { tablePath, useSearchValue, withSearch } from '../lib/paths.ts';
+import { itemPath, tablePath, useSearchValue, withSearch } from '../lib/paths.ts';
 import { useModelOf } from '../lib/queries.ts';
 import { EntityTag } from '../model/entity-tag.tsx';
 import { Confirm } from '../ui/dialog.tsx';
@@ -62,17 +62,19 @@ function OpenEditor({ table, address, first }: Props): VNode {
     saves: 0,
   });
   const entity = useModelOf(address.table)?.entities.find(({ name }) => name === item.entity);
+  const [, navigate] = useLocation();
   async function save(values: Item): Promise<void> {
     const changes = changesFrom(item.values, values);
     if (Object.keys(changes.set).length + changes.remove.length === 0) return toast('Nothing has changed');
-    try {
-      await call('editItem', { ...address, seen: (rival ?? item).stored, ...changes });
-    } catch (error) {
-      if (error instanceof Refusal && error.code === 'VersionConflict')
-        setState({ item, rival: await call('openItem', address), saves });
-      throw error;
-    }
+    const key = await call('editItem', { ...address, seen: (rival ?? item).stored, ...changes }).catch(
+      async (error) => {
+        if (error instanceof Refusal && error.code === 'VersionConflict')
+          setState({ item, rival: await call('openItem', address), saves });
+        throw error;
+      },
+    );
     toast('Item saved');
+    if (!itemsEqual(key, address.key)) return navigate(itemPath(address.table, key), { replace: true });
     setState({ item: await call('openItem', address), rival: undefined, saves: saves + 1 });
   }
   const keyText = Object.values(address.key).map(preview).join(' · ');
