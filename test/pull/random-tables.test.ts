@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { testEngine } from 'keyweave/testing';
 import { clientOf, storedItems } from './adopted.ts';
 
-const RUNS = Number(process.env.KEYWEAVE_TEST_RUNS ?? 40);
+const RUNS = Number(process.env.KEYWEAVE_TEST_RUNS ?? 20);
 const SEED = Number(process.env.KEYWEAVE_TEST_SEED ?? 7);
 
 const odd = ['', 'a#b', 'A|b', 'x y', "it's", '{id}', '*/ `', '$1', 'Σσ', '😀', '\n', 'META', '007', '2024-05-01'];

@@ -28,7 +28,8 @@ const TRIGGER_STATE = ['CreateTable', 'DescribeTable', 'GetItem', 'Query', 'PutI
 
 function pushActions({ definition, ttlAttribute, recoveryDays, replicas }: TableSpec): string[] {
   return [
-    ...['CreateTable', 'DescribeTable', 'UpdateTable'],
+    // A backfill sends its updates in batches of statements.
+    ...['CreateTable', 'DescribeTable', 'UpdateTable', 'PartiQLUpdate'],
     ...(ttlAttribute === undefined ? [] : ['DescribeTimeToLive', 'UpdateTimeToLive']),
     ...(recoveryDays === undefined ? [] : ['DescribeContinuousBackups', 'UpdateContinuousBackups']),
     ...(definition.Tags ? ['ListTagsOfResource', 'TagResource'] : []),
