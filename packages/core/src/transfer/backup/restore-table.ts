@@ -9,6 +9,7 @@ import { isServiceError } from '../../engine/service-error.ts';
 import type { CreateTableInput } from '../../engine/table-operations.ts';
 import { KeyweaveError } from '../../errors.ts';
 import { settled } from '../../push/live-table.ts';
+import { asSentence } from '../as-sentence.ts';
 import { openToRead } from '../files.ts';
 import { InFlight } from '../in-flight.ts';
 import { isEncrypted, openSession, type Store } from '../target.ts';
@@ -85,7 +86,7 @@ async function create(session: Session, definition: CreateTableInput): Promise<v
     const failure = session.failure(error);
     if (!definition.SSESpecification) throw failure;
     const advice = 'The backup is of an encrypted table; --unencrypted restores it without encryption';
-    throw new KeyweaveError(failure.code, `${failure.message}. ${advice}`, { cause: error });
+    throw new KeyweaveError(failure.code, `${asSentence(failure.message)} ${advice}`, { cause: error });
   }
 }
 
@@ -136,7 +137,7 @@ async function discard(session: Session, name: string, cause: unknown): Promise<
       () => 'was deleted',
       () => 'could not be deleted: delete it before you try again',
     );
-  throw new KeyweaveError(code, `${message}. The incomplete table "${name}" ${outcome}`, { cause });
+  throw new KeyweaveError(code, `${asSentence(message)} The incomplete table "${name}" ${outcome}`, { cause });
 }
 
 /** Makes a new table from a backup file, on any engine. The whole file is checked before anything is created. */

@@ -1,6 +1,7 @@
 import { isServiceError } from '../../engine/service-error.ts';
 import { type ErrorCode, invalidInput, KeyweaveError } from '../../errors.ts';
 import { itemSize } from '../../values/size.ts';
+import { asSentence } from '../as-sentence.ts';
 import { chooseFormat } from '../choose-format.ts';
 import { offsetMinutes } from '../fields/dates.ts';
 import type { Spelling } from '../fields/spelling.ts';
@@ -172,7 +173,7 @@ export async function importItems(
     }
   } catch (cause) {
     if (!(cause instanceof KeyweaveError) || result.imported === 0 || options.dryRun) throw cause;
-    const message = `${cause.message}. The import stopped after writing ${result.imported} row${result.imported === 1 ? '' : 's'}; --skip-existing goes on from there`;
+    const message = `${asSentence(cause.message)} The import stopped after writing ${result.imported} row${result.imported === 1 ? '' : 's'}; --skip-existing goes on from there`;
     throw new KeyweaveError(cause.code, message, { cause });
   }
   result.badRows.sort((a, b) => a.row - b.row);
