@@ -104,6 +104,7 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await send('PutItem', { TableName: 'live', Item: { id: { S: 'a' }, n: { N: '3' } } });
     await user.page.getByRole('row', { name: 'n 2 3' }).waitFor();
     await user.audit();
+    await user.follow('Items');
   });
 
   test('a file goes in with its bad rows reported, pages, and comes out', async () => {

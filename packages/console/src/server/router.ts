@@ -33,12 +33,7 @@ export function router(workspace: Workspace, gate: Gate): RequestListener {
     const name = url.pathname.slice('/api/'.length);
     if (name === 'redeem' && gate.redeems(request)) return send(response, 200, { output: gate.token });
     if (!gate.admits(request))
-      return refuse(
-        response,
-        401,
-        'SignedOut',
-        'Open the link that `keyweave console` printed. Each launch has its own',
-      );
+      return refuse(response, 401, 'SignedOut', 'Open the link that the command printed. Each launch has its own.');
     if (name === 'export') return sendExport(workspace, url, response);
     const work = (): Promise<object> =>
       name === 'import' ? receiveImport(workspace, url, request, response) : call(workspace, name, request);

@@ -13,7 +13,7 @@ export class Refusal extends Error {
 
 export function post(path: string, body: BodyInit, secret = localStorage.getItem('token')): Promise<Response> {
   return fetch(`/api/${path}`, { method: 'POST', headers: { authorization: `Bearer ${secret}` }, body }).catch(() => {
-    throw new Refusal('Disconnected', 'No answer came from `keyweave console`. Is it still running?');
+    throw new Refusal('Disconnected', 'No answer came from the console’s command. Is it still running?');
   });
 }
 

@@ -46,6 +46,7 @@ function BillingCard({ table }: { table: TableDescription }): VNode {
         submit="Save billing"
         action={() => send('UpdateTable', billingChange(table, billing, typed))}
         done="Billing saved"
+        onDone={() => bind('typed').onChange({})}
       >
         <Segments label="Billing" options={BILLING_MODES} {...bind('billing')} />
         {targets.map(([index, label]) => {

@@ -40,7 +40,8 @@ function Change({ record, isNewest }: { record: StreamRecord; isNewest: boolean 
 }
 
 export function LiveTail({ StreamArn }: { StreamArn: string }): VNode {
-  const [isPaused, setPaused] = useState(false);
+  // A pause holds only what is shown. Reading goes on, in a hidden tab too, as an iterator that is left alone expires.
+  const [held, hold] = useState<StreamRecord[]>();
   const readOn = useMemo(() => {
     const tail = new StreamTail(StreamArn);
     let newest: StreamRecord[] = [];
@@ -53,14 +54,13 @@ export function LiveTail({ StreamArn }: { StreamArn: string }): VNode {
   const records = useQuery({
     queryKey: ['tail', StreamArn],
     queryFn: readOn,
-    refetchInterval: isPaused ? false : 1000,
-    // An iterator that is left alone expires.
+    refetchInterval: 1000,
     refetchIntervalInBackground: true,
     structuralSharing: false,
   });
   const pause = (
-    <button type="button" onClick={() => setPaused(!isPaused)}>
-      {isPaused ? <Play /> : <Pause />} {isPaused ? 'Resume' : 'Pause'}
+    <button type="button" onClick={() => hold(held ? undefined : records.data)}>
+      {held ? <Play /> : <Pause />} {held ? 'Resume' : 'Pause'}
     </button>
   );
   return (
@@ -72,8 +72,8 @@ export function LiveTail({ StreamArn }: { StreamArn: string }): VNode {
       <Loaded query={records}>
         {(all) => (
           <div>
-            {all.length === 0 && <Empty icon={Radio} title="Waiting for changes" />}
-            {all.map((record, position) => (
+            {(held ?? all).length === 0 && <Empty icon={Radio} title="Waiting for changes" />}
+            {(held ?? all).map((record, position) => (
               <Change key={record.eventID} record={record} isNewest={position === 0} />
             ))}
           </div>

@@ -2,7 +2,7 @@ import type { Shard, StreamRecord } from '@keyweave/core/engine/stream-operation
 import { send } from '../lib/api.ts';
 import { allPages } from '../lib/queries.ts';
 
-const RECORDS_PER_READ = 100;
+const RECORDS_PER_READ = 1000;
 
 /** Follows every shard of a stream from now on, and the shards that succeed them. */
 export class StreamTail {
