@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,16 +13,16 @@ export const WEED = process.env.KEYWEAVE_TEST_WEED;
 const HOST = '127.0.0.1';
 const credentials = { accessKeyId: 'test', secretAccessKey: 'test-secret' };
 
-async function freePorts(count) {
+async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
   await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
   await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return ports;
 }
 
 /** Starts a server on loopback that checks signatures, and waits until it has the bucket. */
-export async function startSeaweed(Bucket) {
+export async function startSeaweed(Bucket: string) {
   const folder = await mkdtemp(join(tmpdir(), 'keyweave-s3-'));
   const keys = [{ accessKey: credentials.accessKeyId, secretKey: credentials.secretAccessKey }];
   const identities = [{ name: 'test', credentials: keys, actions: ['Admin', 'Read', 'Write', 'List'] }];
@@ -46,7 +46,7 @@ export async function startSeaweed(Bucket) {
   };
   const args = ['server', ...Object.entries(flags).map(([name, value]) => `-${name}=${value}`)];
   // It would take the AWS variables of the tests for keys of its own.
-  const child = spawn(WEED, args, { cwd: folder, env: {}, stdio: 'ignore' });
+  const child = spawn(WEED as string, args, { cwd: folder, env: {}, stdio: 'ignore' });
   const options = { endpoint: `http://${HOST}:${ports[0]}`, region: 'us-east-1', forcePathStyle: true, credentials };
   const client = new S3(options);
   const stop = async () => {
