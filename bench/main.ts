@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { parseArgs } from 'node:util';
 import { DUMMY_AWS_ACCOUNT } from '../test/support/dummy-aws.ts';
+import { chartOf } from './chart.ts';
 
 /** A part measures, checks the answers and returns Markdown. Each has a pair of markers in the page. */
 const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
@@ -18,6 +19,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['console', () => import('./console/part.ts')],
 ]);
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);
+const CHART = new URL('../docs/benchmarks.svg', import.meta.url);
 
 const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
 const chosen = (positionals.length > 0 ? positionals : [...PARTS.keys()]).map((name) => {
@@ -43,8 +45,7 @@ function writeSection(name: string, report: string): void {
   const page = readFileSync(PAGE, 'utf8');
   const section = new RegExp(`(?<=<!-- ${name} -->\\n).*?(?=<!-- /${name} -->)`, 's');
   if (!section.test(page)) throw new Error(`docs/benchmarks.md lacks <!-- ${name} --> and <!-- /${name} -->.`);
-  writeFileSync(
-    PAGE,
-    page.replace(section, () => `${report}\n`),
-  );
+  const written = page.replace(section, () => `${report}\n`);
+  writeFileSync(PAGE, written);
+  writeFileSync(CHART, chartOf(written));
 }

@@ -13,6 +13,11 @@ export function ratio(value: number): string {
   return `**${value.toFixed(1)}x**`;
 }
 
+/** The last two cells of a row that the chart shows: a ratio, and the bound that it is meant to keep. */
+export function againstTarget(value: number, bound: 'at least' | 'at most', target: number): [string, string] {
+  return [`**${value.toFixed(value < 2 ? 2 : 1)}x**`, `${bound} ${target}x`];
+}
+
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
   const rule = header.map((_, column) => (column === 0 ? '---' : '---:'));
   return [header, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');

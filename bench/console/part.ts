@@ -3,10 +3,9 @@ import type { Engine } from 'keyweave';
 import { postgres } from 'keyweave/postgres';
 import type { Page } from 'playwright-core';
 import { launchBrowser, openTab } from '../../test/console/browser.ts';
-import { findServer, HOW_TO_PROVIDE_A_SERVER } from '../../test/support/find-server.ts';
-import { createTestDatabase } from '../../test/support/postgres-server.ts';
 import { startServer } from '../processes.ts';
 import { figure, median, ratio, table } from '../report.ts';
+import { inScope } from '../scope.ts';
 
 const SIZES = [1000, 1_000_000];
 const ROUNDS = 7;
@@ -83,24 +82,17 @@ async function timePages(page: Page): Promise<string[][]> {
 }
 
 /** How long the console takes to show a page of a small table and of a large one, in a real browser. */
-export async function run(): Promise<string> {
-  const server = await findServer();
-  assert.ok(server, `This part needs a PostgreSQL server. ${HOW_TO_PROVIDE_A_SERVER}`);
-  const cleanUps: (() => unknown)[] = [server.stop];
-  try {
-    const { url, drop } = await createTestDatabase(server.url);
-    const engine = postgres({ url });
-    cleanUps.push(drop, () => engine.close());
+export function run(): Promise<string> {
+  return inScope(async ({ newDatabase, closing, defer }) => {
+    const url = await newDatabase();
+    const engine = closing(postgres({ url }));
     const command = ['dist/bin.js', 'console', '--no-open', '--port=0'];
     const running = await startServer(command, { KEYWEAVE_DATABASE_URL: url });
-    cleanUps.push(running.stop);
+    defer(running.stop);
     for (const size of SIZES) await fill(engine, size);
-    const browser = await launchBrowser();
-    cleanUps.push(() => browser.close());
+    const browser = closing(await launchBrowser());
     const { page } = await openTab(browser, running.url);
     await page.getByRole('heading', { name: 'Tables' }).waitFor();
     return table(['Milliseconds', ...SIZES.map((size) => `${figure(size)} items`), 'ratio'], await timePages(page));
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
+  });
 }

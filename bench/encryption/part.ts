@@ -1,30 +1,22 @@
-import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Engine } from 'keyweave';
 import { postgres } from 'keyweave/postgres';
-import { findServer, HOW_TO_PROVIDE_A_SERVER } from '../../test/support/find-server.ts';
-import { createTestDatabase } from '../../test/support/postgres-server.ts';
 import { requestRate } from '../changes/stream-cost.ts';
-import { fillTable, ITEMS, WORKLOADS } from '../http/workloads.ts';
+import { fillTable, ITEMS, TableName, workloadsNamed } from '../http/workloads.ts';
 import { figure, median, table } from '../report.ts';
+import { inScope } from '../scope.ts';
 
 const ROUNDS = 5;
-const TableName = 'bench';
 
 /** The same requests to an unencrypted table and to an encrypted one, in turns. */
-export async function run(): Promise<string> {
-  const server = await findServer();
-  assert.ok(server, `This part needs a PostgreSQL server. ${HOW_TO_PROVIDE_A_SERVER}`);
-  const cleanUps: (() => unknown)[] = [server.stop];
-  const open = async (): Promise<Engine> => {
-    const { url, drop } = await createTestDatabase(server.url);
-    const engine = postgres({ url, masterKeys: randomBytes(32).toString('base64') });
-    cleanUps.push(drop, () => engine.close());
-    await fillTable(engine);
-    return engine;
-  };
-  try {
+export function run(): Promise<string> {
+  return inScope(async ({ newDatabase, closing }) => {
+    const open = async (): Promise<Engine> => {
+      const engine = closing(postgres({ url: await newDatabase(), masterKeys: randomBytes(32).toString('base64') }));
+      await fillTable(engine);
+      return engine;
+    };
     const [plain, sealed] = [await open(), await open()];
     const started = performance.now();
     await sealed.send('UpdateTable', { TableName, SSESpecification: { Enabled: true } });
@@ -32,7 +24,7 @@ export async function run(): Promise<string> {
       await setTimeout(20);
     const converted = (ITEMS * 1000) / (performance.now() - started);
 
-    const workloads = WORKLOADS.filter(({ name }) => name !== 'one hot key');
+    const workloads = workloadsNamed('get', 'query of 50', 'put with a GSI', 'update');
     const columns: [plain: number, sealed: number][] = [];
     for (const workload of workloads) {
       const rates: [number[], number[]] = [[], []];
@@ -53,7 +45,5 @@ export async function run(): Promise<string> {
       ],
     );
     return `${rates}\n\nSwitching encryption on converted ${figure(converted)} items a second, each with its index entry.`;
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
+  });
 }

@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { findServer, HOW_TO_PROVIDE_A_SERVER } from '../../test/support/find-server.ts';
-import { createTestDatabase } from '../../test/support/postgres-server.ts';
 import { pathFromRoot } from '../processes.ts';
 import { figure, table } from '../report.ts';
+import { inScope } from '../scope.ts';
 
 const ITEMS = 1_000_000;
 const ROWS_PER_CHUNK = 1000;
@@ -24,16 +22,9 @@ function* csv(): Generator<string> {
 }
 
 /** A million items through the commands that read and write files, each in a process of its own with the engine. */
-export async function run(): Promise<string> {
-  const cleanUps: (() => unknown)[] = [];
-  try {
-    const server = await findServer();
-    assert.ok(server, `This part needs a PostgreSQL server. ${HOW_TO_PROVIDE_A_SERVER}`);
-    cleanUps.push(server.stop);
-    const database = await createTestDatabase(server.url);
-    cleanUps.push(database.drop);
-    const folder = await mkdtemp(join(tmpdir(), 'keyweave-files-'));
-    cleanUps.push(() => rm(folder, { recursive: true }));
+export function run(): Promise<string> {
+  return inScope(async ({ folder, newDatabase }) => {
+    const url = await newDatabase();
     const [rowsFile, backupFile, exportFile] = ['rows.csv', 'backup', 'export.csv'].map((name) =>
       join(folder, name),
     ) as [string, string, string];
@@ -42,7 +33,7 @@ export async function run(): Promise<string> {
     const keyweave = (...args: string[]): Promise<{ stdout: string; stderr: string }> =>
       promisify(execFile)(process.execPath, ['--import', REPORT_PEAK, pathFromRoot('dist/bin.js'), ...args], {
         cwd: pathFromRoot('bench/memory'),
-        env: { ...process.env, KEYWEAVE_DATABASE_URL: database.url },
+        env: { ...process.env, KEYWEAVE_DATABASE_URL: url },
       });
     const measure = async (counted: RegExp, ...args: string[]): Promise<string[]> => {
       const started = performance.now();
@@ -64,7 +55,5 @@ export async function run(): Promise<string> {
         await measure(/1,000,000 items/, 'export', exportFile, '--table', 'restored'),
       ],
     );
-  } finally {
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
-  }
+  });
 }

@@ -1,105 +1,37 @@
-import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { aws } from 'keyweave/aws';
-import pg from 'pg';
-import { findServer, HOW_TO_PROVIDE_A_SERVER } from '../../test/support/find-server.ts';
-import { createTestDatabase } from '../../test/support/postgres-server.ts';
-import { type Server, startDynalite, startServer } from '../processes.ts';
-import { figure, median, ratio, table, versionOf } from '../report.ts';
-import { fillTable, ITEMS, WORKLOADS, type Workload } from './workloads.ts';
-import { runLoad } from './wrk.ts';
+import { againstTarget, figure, table, versionOf } from '../report.ts';
+import { inScope } from '../scope.ts';
+import { durableVersion } from '../sql.ts';
+import { storeAt } from './round.ts';
+import { Turns } from './turns.ts';
+import { fillTable, WORKLOADS } from './workloads.ts';
+import { CONNECTIONS } from './wrk.ts';
 
-const ROUNDS = 5;
-const SECONDS = 1;
+const TIMED_ALONE = ['get', 'put with a GSI'];
+const LATENCY_TARGET = 1.25;
 
-/** Requests a second over HTTP: `keyweave serve` on a PostgreSQL server, against dynalite on disk. */
-export async function run(): Promise<string> {
-  const cleanUps: (() => unknown)[] = [];
-  try {
-    const folder = mkdtempSync(join(tmpdir(), 'keyweave-bench-'));
-    cleanUps.push(() => rmSync(folder, { recursive: true }));
-    const postgres = await findServer();
-    assert.ok(postgres, `This part needs a PostgreSQL server. ${HOW_TO_PROVIDE_A_SERVER}`);
-    cleanUps.push(postgres.stop);
-    const database = await createTestDatabase(postgres.url);
-    cleanUps.push(database.drop);
-    const postgresVersion = await checkDurable(database.url);
-    const keyweave = await startServer(['dist/bin.js', 'serve', '--port', '0'], {
-      KEYWEAVE_DATABASE_URL: database.url,
-    });
-    cleanUps.push(keyweave.stop);
-    const dynalite = await startDynalite(join(folder, 'dynalite'));
-    cleanUps.push(dynalite.stop);
-
-    const contenders = [keyweave, dynalite].map((server) => ({ server, engine: aws({ endpoint: server.url }) }));
-    cleanUps.push(
-      ...contenders.map(
-        ({ engine }) =>
-          () =>
-            engine.close(),
-      ),
-    );
-    await Promise.all(contenders.map(({ engine }) => fillTable(engine)));
-
-    const ours: number[] = [];
-    const theirs: number[] = [];
+/** `keyweave serve` on a PostgreSQL server, against dynalite on disk. */
+export function run(): Promise<string> {
+  return inScope(async (scope) => {
+    const database = await scope.newDatabase();
+    const versions = `PostgreSQL ${await durableVersion(database)} with fsync on; dynalite ${versionOf('dynalite')}.`;
+    const stores = [storeAt(scope, await scope.serve(database)), storeAt(scope, await scope.dynalite())] as const;
+    await Promise.all(stores.map(({ engine }) => fillTable(engine)));
+    const turns = new Turns(scope, stores);
+    const rates: string[][] = [];
+    const latencies: string[][] = [];
     for (const workload of WORKLOADS) {
-      const [our = 0, their = 0] = await measure(workload, contenders, join(folder, 'requests'));
-      ours.push(our);
-      theirs.push(their);
+      const { name, target } = workload;
+      const [ours, theirs] = await turns.measure(workload, CONNECTIONS, 'perSecond');
+      rates.push([name, figure(ours), figure(theirs), ...againstTarget(ours / theirs, 'at least', target)]);
+      if (!TIMED_ALONE.includes(name)) continue;
+      const [our, their] = await turns.measure(workload, 1, 'medianMicroseconds');
+      latencies.push([name, figure(our), figure(their), ...againstTarget(our / their, 'at most', LATENCY_TARGET)]);
     }
-    return table(
-      ['Requests a second', ...WORKLOADS.map(({ name }) => name)],
-      [
-        [`Keyweave on PostgreSQL ${postgresVersion}, fsync on`, ...ours.map(figure)],
-        [`dynalite ${versionOf('dynalite')} on disk, no fsync`, ...theirs.map(figure)],
-        ['Keyweave over dynalite', ...ours.map((rate, column) => ratio(rate / (theirs[column] ?? 0)))],
-      ],
-    );
-  } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
-  }
-}
-
-/** The median rate of each contender. They take turns, so that a slow spell of the machine falls on both. */
-async function measure(
-  workload: Workload,
-  contenders: { server: Server; engine: ReturnType<typeof aws> }[],
-  file: string,
-): Promise<number[]> {
-  const rates = contenders.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    // A stride with no factor in common with the count visits every item, in scattered order.
-    const idAt = (position: number): number => ((position + round * 4_000) * 7_919) % ITEMS;
-    const bodies = Array.from({ length: ITEMS }, (_, position) =>
-      JSON.stringify(workload.request(idAt(position), round)),
-    );
-    writeFileSync(file, bodies.join('\n'));
-    for (const [index, { server, engine }] of contenders.entries()) {
-      const { answered, perSecond } = await runLoad(server.url, workload.operation, file, SECONDS);
-      assert.ok(answered > 0, `${server.url} answered nothing.`);
-      // wrk draws the first request to try the script, and does not send it.
-      await workload.check(
-        engine,
-        Array.from({ length: answered }, (_, position) => idAt(position + 1)),
-        round,
-      );
-      rates[index]?.push(perSecond);
-    }
-  }
-  return rates.map(median);
-}
-
-/** Returns the server's version. */
-async function checkDurable(url: string): Promise<string> {
-  const client = new pg.Client(url);
-  await client.connect();
-  const { rows } = await client.query(
-    "SELECT current_setting('fsync') AS fsync, current_setting('server_version') AS version",
-  );
-  await client.end();
-  assert.equal(rows[0].fsync, 'on', 'The PostgreSQL server has fsync off, which would flatter Keyweave.');
-  return rows[0].version.split(' ')[0];
+    const columns = ['Keyweave', 'dynalite', 'Ratio', 'Target'];
+    return [
+      table([`HTTP requests a second, ${CONNECTIONS} connections`, ...columns], rates),
+      table(['HTTP median latency in µs, one connection', ...columns], latencies),
+      versions,
+    ].join('\n\n');
+  });
 }

@@ -18,8 +18,8 @@ function request()
   return requests[position]
 end
 
-function done(summary)
+function done(summary, latency)
   local errors = summary.errors
-  io.write(string.format('{"answered":%d,"microseconds":%d,"failed":%d}\n', summary.requests, summary.duration,
-    errors.connect + errors.read + errors.write + errors.status))
+  io.write(string.format('{"answered":%d,"microseconds":%d,"medianMicroseconds":%d,"failed":%d}\n',
+    summary.requests, summary.duration, latency:percentile(50), errors.connect + errors.read + errors.write + errors.status))
 end

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from 'keyweave';
+import { inParallel } from '../in-parallel.ts';
 import { CONNECTIONS } from './wrk.ts';
 
 type Item = Record<string, { S: string } | { N: string }>;
@@ -8,6 +9,10 @@ type Item = Record<string, { S: string } | { N: string }>;
 export interface Workload {
   name: string;
   operation: string;
+  /** How many times dynalite's rate it is meant to reach. */
+  target: number;
+  /** How many different requests a round has, if not one for each item. */
+  requests?: number;
   /** The request about the item with this number. Each round writes other values, so that no write is a no-op. */
   request(id: number, round: number): object;
   /** Checks the store after a round in which the requests about `ids` were answered. */
@@ -16,18 +21,24 @@ export interface Workload {
 
 export const ITEMS = 20_000;
 const PARTITION_SIZE = 50;
-const TableName = 'bench';
+const SCAN_PAGE = 100;
+const BATCH = 25;
+const INDEX_PARTITIONS = 100;
+export const TableName = 'bench';
 const HOT_ID = 0;
 
 const padded = (id: number): string => String(id).padStart(6, '0');
 const partitionOf = (id: number): number => Math.floor(id / PARTITION_SIZE);
-const keyOf = (id: number) => ({ pk: { S: `CUSTOMER#${padded(partitionOf(id))}` }, sk: { S: `ORDER#${padded(id)}` } });
+export const keyOf = (id: number) => ({
+  pk: { S: `CUSTOMER#${padded(partitionOf(id))}` },
+  sk: { S: `ORDER#${padded(id)}` },
+});
 
 /** 400 bytes, as DynamoDB counts them, to within a few. */
-function itemOf(id: number): Item {
+export function itemOf(id: number): Item {
   return {
     ...keyOf(id),
-    gsi1pk: { S: `STATUS#${padded(id % 100)}` },
+    gsi1pk: { S: `STATUS#${padded(id % INDEX_PARTITIONS)}` },
     gsi1sk: { S: `2026-01-01#${padded(id)}` },
     total: { N: String(id) },
     note: { S: `order ${padded(id)} `.repeat(24) },
@@ -43,25 +54,36 @@ function byKey(partition: string, sort: string) {
   ];
 }
 
-export async function fillTable(engine: Engine): Promise<void> {
+export async function createTable(engine: Engine, indexed = true): Promise<void> {
   await engine.send('CreateTable', {
     TableName,
     BillingMode: 'PAY_PER_REQUEST',
-    AttributeDefinitions: ['pk', 'sk', 'gsi1pk', 'gsi1sk'].map((AttributeName) => ({
+    AttributeDefinitions: ['pk', 'sk', ...(indexed ? ['gsi1pk', 'gsi1sk'] : [])].map((AttributeName) => ({
       AttributeName,
       AttributeType: 'S',
     })),
     KeySchema: byKey('pk', 'sk'),
-    GlobalSecondaryIndexes: [
-      { IndexName: 'gsi1', KeySchema: byKey('gsi1pk', 'gsi1sk'), Projection: { ProjectionType: 'ALL' } },
-    ],
+    GlobalSecondaryIndexes: indexed
+      ? [{ IndexName: 'gsi1', KeySchema: byKey('gsi1pk', 'gsi1sk'), Projection: { ProjectionType: 'ALL' } }]
+      : undefined,
   });
   while ((await engine.send('DescribeTable', { TableName })).Table.TableStatus !== 'ACTIVE') await sleep(10);
-  let next = 0;
-  const putRemaining = async (): Promise<void> => {
-    while (next < ITEMS) await engine.send('PutItem', { TableName, Item: itemOf(next++) });
-  };
-  await Promise.all(Array.from({ length: CONNECTIONS }, putRemaining));
+}
+
+function batchOf(items: Item[]) {
+  return { RequestItems: { [TableName]: items.map((Item) => ({ PutRequest: { Item } })) } };
+}
+
+export async function putItems(engine: Engine, count: number): Promise<void> {
+  await inParallel(count / BATCH, CONNECTIONS, async (batch) => {
+    const items = Array.from({ length: BATCH }, (_, n) => itemOf(batch * BATCH + n));
+    assert.deepEqual((await engine.send('BatchWriteItem', batchOf(items))).UnprocessedItems, {});
+  });
+}
+
+export async function fillTable(engine: Engine): Promise<void> {
+  await createTable(engine);
+  await putItems(engine, ITEMS);
 }
 
 async function read(engine: Engine, id: number) {
@@ -72,14 +94,50 @@ function queryOf(id: number) {
   return { TableName, KeyConditionExpression: 'pk = :pk', ExpressionAttributeValues: { ':pk': keyOf(id).pk } };
 }
 
+function indexQueryOf(id: number) {
+  return {
+    TableName,
+    IndexName: 'gsi1',
+    KeyConditionExpression: 'gsi1pk = :pk',
+    ExpressionAttributeValues: { ':pk': { S: `STATUS#${padded(id % INDEX_PARTITIONS)}` } },
+    Limit: PARTITION_SIZE,
+  };
+}
+
+const scanOf = (id: number) => ({ TableName, ExclusiveStartKey: keyOf(id), Limit: SCAN_PAGE });
+
+/** The item at a new place in the index, which depends on the request that writes it. */
+const moved = (id: number, round: number, request: number): Item => ({
+  ...itemOf(id),
+  gsi1sk: { S: `${stamp(round).S}#${padded(request)}#${padded(id)}` },
+});
+
+/** A round that runs out of items writes them again, so the last request is unknown. */
+async function checkMoved(engine: Engine, id: number, round: number): Promise<void> {
+  const item = await read(engine, id);
+  assert.deepEqual(item, moved(id, round, Number(item?.gsi1sk?.S?.split('#')[1])));
+  const query = indexQueryOf(id);
+  const { Items } = await engine.send('Query', {
+    ...query,
+    KeyConditionExpression: 'gsi1pk = :pk AND gsi1sk = :sk',
+    ExpressionAttributeValues: { ...query.ExpressionAttributeValues, ':sk': item?.gsi1sk ?? stamp(round) },
+  });
+  assert.deepEqual(Items, [item]);
+}
+
 /** The first requests of a round, which were surely answered before wrk stopped. */
 const sample = (ids: number[]): number[] => ids.slice(0, 10);
+
+export function workloadsNamed(...names: string[]): Workload[] {
+  return names.map((name) => WORKLOADS.find((each) => each.name === name) ?? assert.fail(`No workload is ${name}.`));
+}
 
 /** In the order in which they run: the reads expect the items as first written. */
 export const WORKLOADS: Workload[] = [
   {
     name: 'get',
     operation: 'GetItem',
+    target: 2,
     request: (id) => ({ TableName, Key: keyOf(id) }),
     async check(engine, ids) {
       for (const id of sample(ids)) assert.deepEqual(await read(engine, id), itemOf(id));
@@ -88,6 +146,7 @@ export const WORKLOADS: Workload[] = [
   {
     name: 'query of 50',
     operation: 'Query',
+    target: 5,
     request: queryOf,
     async check(engine, ids) {
       for (const id of sample(ids)) {
@@ -97,25 +156,58 @@ export const WORKLOADS: Workload[] = [
     },
   },
   {
+    name: 'GSI query of 50',
+    operation: 'Query',
+    target: 5,
+    request: indexQueryOf,
+    async check(engine, ids) {
+      for (const id of sample(ids)) {
+        const idAt = (n: number): number => (id % INDEX_PARTITIONS) + n * INDEX_PARTITIONS;
+        const expected = Array.from({ length: PARTITION_SIZE }, (_, n) => itemOf(idAt(n)));
+        assert.deepEqual((await engine.send('Query', indexQueryOf(id))).Items, expected);
+      }
+    },
+  },
+  {
+    name: 'scan of 100',
+    operation: 'Scan',
+    target: 5,
+    request: scanOf,
+    async check(engine, ids) {
+      // Each store has its own order of partitions.
+      for (const id of sample(ids)) {
+        const { Items = [], LastEvaluatedKey } = await engine.send('Scan', scanOf(id));
+        const found = Items.map(({ total }) => Number(total?.N));
+        assert.deepEqual(Items, found.map(itemOf));
+        assert.equal(new Set(found).size, LastEvaluatedKey ? SCAN_PAGE : found.length);
+        if (partitionOf(id + 1) === partitionOf(id)) assert.equal(found[0], id + 1);
+      }
+    },
+  },
+  {
     name: 'put with a GSI',
     operation: 'PutItem',
-    request: (id, round) => ({ TableName, Item: { ...itemOf(id), gsi1sk: { S: `${stamp(round).S}#${padded(id)}` } } }),
+    target: 1.5,
+    request: (id, round) => ({ TableName, Item: moved(id, round, id) }),
     async check(engine, ids, round) {
-      for (const id of sample(ids)) {
-        const gsi1sk = { S: `${stamp(round).S}#${padded(id)}` };
-        const { Items } = await engine.send('Query', {
-          TableName,
-          IndexName: 'gsi1',
-          KeyConditionExpression: 'gsi1pk = :pk AND gsi1sk = :sk',
-          ExpressionAttributeValues: { ':pk': { S: `STATUS#${padded(id % 100)}` }, ':sk': gsi1sk },
-        });
-        assert.deepEqual(Items, [{ ...itemOf(id), gsi1sk }]);
-      }
+      for (const id of sample(ids)) await checkMoved(engine, id, round);
+    },
+  },
+  {
+    name: 'batch write of 25',
+    operation: 'BatchWriteItem',
+    target: 1.5,
+    requests: (2 * ITEMS) / BATCH,
+    request: (id, round) =>
+      batchOf(Array.from({ length: BATCH }, (_, n) => moved((id + (n * ITEMS) / BATCH) % ITEMS, round, id))),
+    async check(engine, ids, round) {
+      for (const id of sample(ids)) await checkMoved(engine, (id + ITEMS / BATCH) % ITEMS, round);
     },
   },
   {
     name: 'update',
     operation: 'UpdateItem',
+    target: 2,
     request: (id, round) => ({
       TableName,
       Key: keyOf(id),
@@ -129,6 +221,7 @@ export const WORKLOADS: Workload[] = [
   {
     name: 'one hot key',
     operation: 'UpdateItem',
+    target: 5,
     request: (_, round) => ({
       TableName,
       Key: keyOf(HOT_ID),
