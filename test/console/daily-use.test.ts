@@ -54,7 +54,7 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await user.page.getByRole('row', { name: 'note first theirs' }).waitFor();
     await user.audit();
     await user.press('Save my changes over these');
-    await user.sees('Item saved');
+    await user.isTold('Item saved');
     expect(await get('rivals', 'a')).toEqual({ id: { S: 'a' }, note: { S: 'mine' }, more: { N: '1' } });
   });
 
@@ -81,7 +81,7 @@ describeInBrowser('in daily use, in the dark theme', () => {
       'ControlOrMeta+Enter',
     ])
       await user.page.keyboard.press(key);
-    await user.sees('Item saved');
+    await user.isTold('Item saved');
     const saved = await get('large', 'big');
     expect([itemSize(saved), saved.text.S.at(-1), saved.rows.L[0].S.at(-1)]).toEqual([MAX_ITEM_BYTES, 'y', 'z']);
   });
@@ -163,7 +163,7 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await user.sees('Turn off time to live');
     await user.choose({ Class: 'Standard, infrequent access' });
     await user.press('Save class');
-    await user.sees('Class saved');
+    await user.isTold('Class saved');
     await user.field('Encrypt at restThe engine needs a master key.').check();
     await user.press('Save encryption');
     await user.sees(/^arn:aws:kms/);
@@ -179,7 +179,7 @@ describeInBrowser('in daily use, in the dark theme', () => {
     expect(await user.page.getByRole('button', { name: 'Delete for good' }).isDisabled()).toBe(true);
     await user.fill({ 'Type kept-restored to confirm': 'kept-restored' });
     await user.press('Delete for good');
-    await user.sees('Table deleted');
+    await user.isTold('Table deleted');
     await user.page.getByRole('row', { name: /^kept Active/ }).waitFor();
     await user.audit();
   });

@@ -3,7 +3,7 @@ import { describeInBrowser, Visitor } from './visitor.ts';
 
 // Each test goes on from where the one before stopped.
 describeInBrowser('a first-time user', () => {
-  const clock = testClock(Date.now() - 10 * 60_000);
+  const clock = testClock((Math.floor(Date.now() / 60_000) - 10) * 60_000);
   const user = new Visitor({ clock });
   const send = (operation, input) => user.shop.engine.send(operation, input);
   const songs = { TableName: 'songs' };

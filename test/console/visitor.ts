@@ -5,6 +5,10 @@ import { startShop } from './fixture.ts';
 /** Skipped where there is no browser, except in CI. */
 export const describeInBrowser = findChromium() || process.env.CI ? describe : describe.skip;
 
+const RECORD_TOASTS = `window.toasts = new Set();
+  new MutationObserver(() => toasts.add(document.querySelector('.toasts')?.textContent))
+    .observe(document, { subtree: true, childList: true, characterData: true });`;
+
 /** A person at the console, who finds things by their labels and roles. Each test must leave no fault behind. */
 export class Visitor {
   page: Page;
@@ -16,6 +20,7 @@ export class Visitor {
     beforeAll(async () => {
       [this.shop, browser] = await Promise.all([startShop(engineOptions), launchBrowser()]);
       ({ page: this.page, faults } = await openTab(browser, this.shop.running.singleUseUrl()));
+      await this.page.addInitScript(RECORD_TOASTS);
       await this.page.getByRole('heading', { level: 1 }).waitFor();
     });
     afterEach(() => expect(faults.splice(0)).toEqual([]));
@@ -55,6 +60,11 @@ export class Visitor {
 
   sees(text: string | RegExp) {
     return this.page.getByText(text).filter({ visible: true }).first().waitFor();
+  }
+
+  /** A toast goes away by itself, so this asks what has been shown since the last `visit`. */
+  isTold(text: string) {
+    return this.page.waitForFunction((wanted) => window.toasts.has(wanted), text);
   }
 
   async write(label: string, text: string) {
