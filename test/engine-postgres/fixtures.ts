@@ -1,6 +1,7 @@
 import { postgres } from 'keyweave/postgres';
-import pg from 'pg';
 import { createTestDatabase, type TestDatabase } from '../support/postgres-server.ts';
+
+export { sql } from '../support/sql.ts';
 
 export const S = (text) => ({ S: text });
 export const N = (number) => ({ N: String(number) });
@@ -20,15 +21,6 @@ export function useDatabase() {
     await database.drop();
   });
   return state;
-}
-
-export async function sql(url, text, values) {
-  const client = await new pg.Client({ connectionString: url }).connect();
-  try {
-    return (await client.query(text, values)).rows;
-  } finally {
-    await client.end();
-  }
 }
 
 export function keySchema(partition, ...sort) {

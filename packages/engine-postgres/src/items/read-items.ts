@@ -28,21 +28,23 @@ export function planRead(table: Table, key: Item, consistency: Consistency): Pla
 }
 
 /**
- * Every read by key passes through here. The items are as they all were at one moment, and each is metered.
+ * Every read by key passes through here. Each item is metered, and those of a transaction are as they all were at one moment.
  * Call it inside `catalog.withTables`.
  */
 export async function readItems(
-  { reader, meter, hardships, clock }: Context,
+  { reader, writer, meter, hardships, clock }: Context,
   reads: readonly PlannedRead[],
   refuse?: (refusals: Refusals) => Error,
 ): Promise<ReadOutcome[]> {
   const release = meter.admit('read', reads, refuse);
   let rows: (Row | undefined)[];
   try {
-    rows = await reader.rows(
-      reads.map((read) => read.table),
-      reads.map((read) => read.address),
-    );
+    const tables = reads.map((read) => read.table);
+    const addresses = reads.map((read) => read.address);
+    // Where no snapshot covers them, the items' locks hold them still.
+    rows = await (reads[0]?.consistency === 'transactional' && !reader.hasOneSnapshot
+      ? writer.write({ tables, addresses, bytes: 0, decide: (result) => ({ changes: [], result }) })
+      : reader.rows(tables, addresses));
   } finally {
     release();
   }

@@ -6,16 +6,16 @@ import { type Call, rowsAt, statement } from './round-trip.ts';
 import { liveVersionsCall, lockBatchCall, parseLiveVersions } from './row-statements.ts';
 import { type RowAddress, StaleTable, type TableVersion } from './rows.ts';
 
-const MAX_BYTES = 1024 * 1024;
+export const MAX_BYTES = 1024 * 1024;
 
-const NEXT_ROWS = statement(`
+export const NEXT_ROWS = statement(`
   select encode(uuid_send(partition), 'hex'), encode(sort, 'hex'), item from (
     select *, sum(size) over (order by partition, sort) - size as bytes_before from (
       select * from keyweave.items where keyspace = $1 and (partition, sort) >= ($2, $3) order by partition, sort limit 1024
     ) next_rows
   ) counted where bytes_before < ${MAX_BYTES} order by partition, sort`);
 // Skipping locked rows means never waiting for a write batch, which may be waiting for this.
-const SWAP_ROWS = statement(`
+export const SWAP_ROWS = statement(`
   update keyweave.items set item = swap.new_text from (
     select found.ctid, wanted.new_text
     from unnest($1::integer[], $2::uuid[], $3::bytea[], $4::text[], $5::text[])

@@ -14,7 +14,7 @@ const ADVANCE = statement("select keyweave.advance_copy($1, $2, $3, nullif($4, '
 const REQUIRE_COPY = statement('select keyweave.require_copy($1)');
 const REQUIRE_TABLE = statement('select keyweave.require_table($1)');
 const REMOVE = statement('delete from keyweave.copies where id = $1');
-const BY_ID = statement(`${COPIES} where id = $1`);
+export const COPY_BY_ID = statement(`${COPIES} where id = $1`);
 const BY_ARN = statement(`${COPIES} where kind = $1 and arn = $2`);
 const BY_TOKEN = statement(`${COPIES} where kind = $1 and token = $2`);
 const FORGET_TOKEN = statement('update keyweave.copies set token = null where id = $1');
@@ -23,7 +23,7 @@ const LIST = statement(`
   order by arn limit $6`);
 const DUE = statement('select id, reads, place from keyweave.copies where due_at is not null');
 const READERS = statement('select from keyweave.copies where reads = $1 limit 1');
-const READ_KEYSPACE = statement('select * from keyweave.read_keyspace($1, $2, $3, $4, $5)');
+export const READ_KEYSPACE = statement('select * from keyweave.read_keyspace($1, $2, $3, $4, $5)');
 
 /** What the migration's functions raise when another process has got there first. */
 const OVERTAKEN = 'another process has changed this';
@@ -99,7 +99,7 @@ export class CopyStore<State> {
   }
 
   async byId(id: number): Promise<CopyRecord<State> | undefined> {
-    return (await this.#select(BY_ID, `${id}`))[0];
+    return (await this.#select(COPY_BY_ID, `${id}`))[0];
   }
 
   async byArn(kind: CopyKind, arn: string): Promise<CopyRecord<State> | undefined> {

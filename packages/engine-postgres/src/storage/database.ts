@@ -1,5 +1,6 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import type pg from 'pg';
+import { citusRoundTrip } from './citus/round-trip.ts';
 import type { Connections } from './connections.ts';
 import { commitInDoubt, isOwnerLeft, isReadOnly, isRefusal, isUnprepared, storageFailure } from './failures.ts';
 import { migrate } from './migrate.ts';
@@ -36,9 +37,15 @@ export class Database {
   readonly #connect: () => Promise<Connections>;
   #opening: Promise<Connections> | undefined;
   #preparing: Preparing = 'named';
+  #distributed = false;
 
   constructor(connect: () => Promise<Connections>) {
     this.#connect = connect;
+  }
+
+  /** Whether Citus spreads the items over shards, which have no snapshot in common. It is known once any call has run. */
+  get distributed(): boolean {
+    return this.#distributed;
   }
 
   /** One round trip of calls that are safe to repeat. */
@@ -98,12 +105,13 @@ export class Database {
     for (let lost = 0; ; lost++) {
       const { client, shared } = await this.#checkOut();
       const preparing = this.#preparing;
+      const trip = this.#distributed ? citusRoundTrip : roundTrip;
       let fromDriver = false;
       let usable = true;
       try {
         return await work(
           (calls) =>
-            roundTrip(client, calls, preparing).catch((error: unknown) => {
+            trip(client, calls, preparing).catch((error: unknown) => {
               fromDriver = true;
               throw error;
             }),
@@ -150,7 +158,10 @@ export class Database {
       connections = await this.#connect();
       const client = await checkOut(connections.pool);
       await migrate(client).then(
-        () => checkIn(client, true),
+        ({ distributed }) => {
+          this.#distributed = distributed;
+          checkIn(client, true);
+        },
         (error: unknown) => {
           checkIn(client, false);
           throw storageFailure(error);

@@ -1,5 +1,6 @@
 import { KeyweaveError } from '@keyweave/core/errors';
 import type pg from 'pg';
+import { DISTRIBUTE, type Distribution, EQUIP, inspectDistribution } from './citus/distribute.ts';
 import { initialSchema } from './migrations/001-initial-schema.ts';
 import { tokensAndUsage } from './migrations/002-tokens-and-usage.ts';
 import { changeLog } from './migrations/003-change-log.ts';
@@ -19,11 +20,19 @@ const MIGRATION_LOCK = '1263992832, 0';
 const INSPECT = statement(`
   select current_setting('server_version_num')::int / 10000, current_setting('server_encoding'),
     exists (select from pg_namespace where nspname = 'keyweave'),
-    exists (select from pg_tables where schemaname = 'keyweave' and tablename = 'migrations')`);
+    exists (select from pg_tables where schemaname = 'keyweave' and tablename = 'migrations'),
+    exists (select from pg_extension where extname = 'citus')`);
 const FORMAT_VERSION = statement('select coalesce(max(version), 0) from keyweave.migrations');
 
-async function inspect(client: pg.ClientBase): Promise<{ hasSchema: boolean; format: number }> {
-  const [server, encoding, hasSchema, hasMigrations] = rowsAt(
+interface Found {
+  readonly hasSchema: boolean;
+  readonly format: number;
+  /** Undefined without the Citus extension. */
+  readonly distribution: Distribution | undefined;
+}
+
+async function inspect(client: pg.ClientBase): Promise<Found> {
+  const [server, encoding, hasSchema, hasMigrations, hasCitus] = rowsAt(
     await roundTrip(client, [[INSPECT]], 'unnamed'),
     0,
   )[0] as Columns;
@@ -40,7 +49,11 @@ async function inspect(client: pg.ClientBase): Promise<{ hasSchema: boolean; for
       `This database has format version ${format}, and this Keyweave reads up to ${MIGRATIONS.length}. Upgrade Keyweave.`,
     );
   }
-  return { hasSchema: hasSchema === 't', format };
+  return {
+    hasSchema: hasSchema === 't',
+    format,
+    distribution: hasCitus === 't' ? await inspectDistribution(client) : undefined,
+  };
 }
 
 function incompatible(message: string): KeyweaveError {
@@ -48,13 +61,20 @@ function incompatible(message: string): KeyweaveError {
 }
 
 /** Brings the schema up to date. Processes that race take turns; one that finds it current needs no right to create. */
-export async function migrate(client: pg.ClientBase): Promise<void> {
-  if ((await inspect(client)).format === MIGRATIONS.length) return;
+export async function migrate(client: pg.ClientBase): Promise<{ distributed: boolean }> {
+  const found = await inspect(client);
+  if (found.format === MIGRATIONS.length && found.distribution !== 'unequipped')
+    return { distributed: found.distribution === 'ready' };
   await client.query(`begin isolation level read committed; select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
-  const { hasSchema, format } = await inspect(client);
+  const { hasSchema, format, distribution } = await inspect(client);
   if (!hasSchema) await client.query('create schema keyweave');
   for (const [position, sql] of MIGRATIONS.entries()) {
     if (position >= format) await client.query(`${sql}; insert into keyweave.migrations values (${position + 1})`);
   }
+  const distributes = distribution === 'none' && format === 0;
+  if (distributes) await client.query(DISTRIBUTE);
+  const distributed = distributes || (distribution ?? 'none') !== 'none';
+  if (distributed) await client.query(EQUIP);
   await client.query('commit');
+  return { distributed };
 }

@@ -7,7 +7,7 @@ import { type Call, type Columns, rowsAt, statement } from './round-trip.ts';
 import { liveVersionsCall, parseLiveVersions, parseRows, readRowsCall } from './row-statements.ts';
 import { type Bytes, type Row, type RowAddress, type RowPosition, StaleTable, type TableVersion } from './rows.ts';
 
-const READ_RANGE = statement('select * from keyweave.read_range($1, $2, $3, $4, $5, $6, $7, $8)');
+export const READ_RANGE = statement('select * from keyweave.read_range($1, $2, $3, $4, $5, $6, $7, $8)');
 const PARTITION_SIZE = statement(
   'select coalesce(sum(size), 0) from keyweave.items where keyspace = any ($1) and partition = $2',
 );
@@ -72,7 +72,11 @@ export class Reader {
     this.#database = database;
   }
 
-  /** The rows at these addresses, all from one snapshot. */
+  /** Whether `rows` reads all from one snapshot. On Citus only the rows of one partition share one. */
+  get hasOneSnapshot(): boolean {
+    return !this.#database.distributed;
+  }
+
   rows(tables: readonly TableVersion[], addresses: readonly RowAddress[]): Promise<(Row | undefined)[]> {
     return this.#points.submit({ tables, addresses });
   }

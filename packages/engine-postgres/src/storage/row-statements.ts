@@ -3,9 +3,9 @@ import { addressArrays, intArray } from './parameters.ts';
 import { type Call, type Columns, statement } from './round-trip.ts';
 import type { Row, RowAddress, TableVersion } from './rows.ts';
 
-const READ_ROWS = statement('select * from keyweave.read_rows($1, $2, $3)');
+export const READ_ROWS = statement('select * from keyweave.read_rows($1, $2, $3)');
 const LIVE_VERSIONS = statement('select * from keyweave.live_versions($1)');
-const LOCK_BATCH = statement('select keyweave.lock_batch($1, $2)');
+export const LOCK_BATCH = statement('select keyweave.lock_batch($1, $2)');
 
 /** Shares the tables' locks, and takes the items'. Both lists must be sorted. */
 export function lockBatchCall(tableIds: readonly number[], itemLocks: readonly number[]): Call {

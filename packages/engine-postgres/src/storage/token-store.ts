@@ -4,7 +4,7 @@ import type { Database } from './database.ts';
 import { statement } from './round-trip.ts';
 import type { Row, RowAddress } from './rows.ts';
 
-const SWEEP = statement('select keyweave.sweep_tokens($1, $2, 2000)');
+export const SWEEP = statement('select keyweave.sweep_tokens($1, $2, 2000)');
 const FIRST_PARTITION = '00000000-0000-0000-0000-000000000000';
 const LIFETIME_MILLISECONDS = 10 * 60_000;
 

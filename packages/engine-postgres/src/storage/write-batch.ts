@@ -9,8 +9,8 @@ import { type Call, type CallResult, rowsAt, statement } from './round-trip.ts';
 import { liveVersionsCall, lockBatchCall, parseLiveVersions, parseRows, readRowsCall } from './row-statements.ts';
 import { type Row, type RowAddress, rowId, StaleTable, type TableVersion } from './rows.ts';
 
-const DELETE_ROWS = statement('select keyweave.delete_rows($1, $2, $3)');
-const PUT_ROWS = statement(`
+export const DELETE_ROWS = statement('select keyweave.delete_rows($1, $2, $3)');
+export const PUT_ROWS = statement(`
   insert into keyweave.items (keyspace, partition, sort, size, item)
   select * from unnest($1::integer[], $2::uuid[], $3::bytea[], $4::integer[], $5::text[])
   on conflict (keyspace, partition, sort) do update set size = excluded.size, item = excluded.item`);

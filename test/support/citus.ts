@@ -1,0 +1,40 @@
+// Citus belongs to a database, so each test database needs a namesake on every worker, and a list of nodes of its own.
+import { sql } from './sql.ts';
+
+export interface CitusNode {
+  host: string;
+  port: number;
+}
+
+/** Few, since each costs a table on a worker. */
+const SHARDS = 8;
+
+/** The coordinator and then its workers, or none if this database lacks the extension. */
+export async function citusNodes(url: string): Promise<CitusNode[]> {
+  if ((await sql(url, "select from pg_extension where extname = 'citus'")).length === 0) return [];
+  return sql(
+    url,
+    "select nodename as host, nodeport as port from pg_dist_node where noderole = 'primary' order by groupid",
+  );
+}
+
+/** Goes through the coordinator, as the workers' addresses may mean nothing here. */
+export async function runOnWorkers(url: string, workers: readonly CitusNode[], command: string): Promise<void> {
+  const failures = await sql(url, 'select result from master_run_on_worker($1, $2, $3, true) where not success', [
+    workers.map((worker) => worker.host),
+    workers.map((worker) => worker.port),
+    workers.map(() => command),
+  ]);
+  if (failures.length > 0) throw new Error(`A Citus worker refused "${command}": ${failures[0].result}`);
+}
+
+/** `url` names an empty database that every node has. */
+export async function joinNodes(url: string, [coordinator, ...workers]: readonly CitusNode[]): Promise<void> {
+  await sql(
+    url,
+    `create extension if not exists citus; alter database ${new URL(url).pathname.slice(1)} set citus.shard_count = ${SHARDS}`,
+  );
+  await runOnWorkers(url, workers, 'create extension if not exists citus');
+  await sql(url, 'select citus_set_coordinator_host($1, $2)', [coordinator?.host, coordinator?.port]);
+  for (const { host, port } of workers) await sql(url, 'select citus_add_node($1, $2)', [host, port]);
+}
