@@ -14,5 +14,8 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   maxConcurrency: 2,
+  // Most suites start processes of their own, and all share one PostgreSQL server's connections.
+  maxWorkers: 2,
+  workerIdleMemoryLimit: '1500MB',
   testTimeout: 120_000,
 };
