@@ -7,6 +7,9 @@ import { DatabaseThread } from './thread.ts';
 
 export type { EmbeddedLocation, EmbeddedStream };
 
+/** A start takes seconds, so the requests that queued behind one that failed share its failure, rather than each try in turn. */
+const RESTART_PAUSE = 500;
+
 export interface EmbeddedDatabase {
   /** A socket for pg's `stream` option. There is one connection: a new one ends the last, and rolls it back. */
   stream(): EmbeddedStream;
@@ -26,7 +29,7 @@ export async function openEmbedded(location: EmbeddedLocation): Promise<Embedded
     if (thread.failure === undefined) return thread;
     // A database on disk recovers from its log, say once a full disk has room again, and outlives its owner.
     // One in memory would come back empty.
-    if ('memory' in resolved) throw thread.failure;
+    if ('memory' in resolved || performance.now() < thread.failedToStartAt + RESTART_PAUSE) throw thread.failure;
     thread = new DatabaseThread(resolved);
     return thread;
   }

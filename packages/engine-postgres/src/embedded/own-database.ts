@@ -12,8 +12,7 @@ import { Turns } from './turns.ts';
 export async function ownDatabase(directory: DataDirectory | undefined, halt: Halt): Promise<Opened> {
   const starting = startHost(directory, halt);
   // Listening at once lets a guest wait through a long recovery. Where no socket can be made, a guest is told so.
-  const listening =
-    directory && listenAsOwner(directory.path, (socket) => serveGuest(starting, socket).catch(halt)).catch(() => {});
+  const listening = directory && listenAsOwner(directory.path, (socket) => serveGuest(starting, socket).catch(halt));
   const [host] = await Promise.all([starting, listening]);
   const caller = new Caller(host);
   return {

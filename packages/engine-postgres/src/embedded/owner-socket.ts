@@ -8,19 +8,34 @@ import { dirname, join } from 'node:path';
 // The socket itself is elsewhere: a socket's path can have only some 100 bytes, and tools that copy or watch a project
 // stumble over one.
 const ADDRESS_FILE = 'owner.json';
+const RETRY_MILLISECONDS = 500;
 const IS_WINDOWS = process.platform === 'win32';
 
-/** For the holder of the directory's lock. Only the same user can connect. */
+/**
+ * For the holder of the directory's lock. Only the same user can connect. Where that cannot be arranged, as on a full disk,
+ * it resolves all the same and keeps trying: until it succeeds, every other process is locked out.
+ */
 export async function listenAsOwner(dataDir: string, onGuest: (socket: Socket) => void): Promise<void> {
+  await listen(dataDir, onGuest).catch(() => {
+    setTimeout(listenAsOwner, RETRY_MILLISECONDS, dataDir, onGuest).unref();
+  });
+}
+
+async function listen(dataDir: string, onGuest: (socket: Socket) => void): Promise<void> {
   withdrawAddress(dataDir);
   // mkdtemp makes a folder that only this user can enter.
   const address = IS_WINDOWS
     ? `\\\\?\\pipe\\keyweave-${randomUUID()}`
     : join(mkdtempSync(join(tmpdir(), 'keyweave-')), 'socket');
-  await once(createServer(onGuest).listen(address), 'listening');
-  writeFileSync(join(dataDir, ADDRESS_FILE), JSON.stringify({ address, directory: identityOf(dataDir) }), {
-    mode: 0o600,
-  });
+  try {
+    writeFileSync(join(dataDir, ADDRESS_FILE), JSON.stringify({ address, directory: identityOf(dataDir) }), {
+      mode: 0o600,
+    });
+    await once(createServer(onGuest).unref().listen(address), 'listening');
+  } catch (error) {
+    if (!IS_WINDOWS) rmdirSync(dirname(address));
+    throw error;
+  }
 }
 
 /** For the holder of the directory's lock: removes its own address, or that of an owner that was killed. */

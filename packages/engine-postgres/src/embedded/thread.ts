@@ -18,6 +18,8 @@ export class DatabaseThread {
   readonly started: Promise<void>;
   /** Why the thread ended, once it has. */
   failure: KeyweaveError | undefined;
+  /** When the thread ended, if the database had not started by then. */
+  failedToStartAt = -Infinity;
   readonly #worker: Worker;
   readonly #exited: Promise<void>;
   /** Who sent each message that is still unanswered, oldest first. */
@@ -46,6 +48,7 @@ export class DatabaseThread {
       this.#worker.once('exit', () => {
         process.off('exit', leave);
         this.failure = reason;
+        if (this.#state === 'starting') this.failedToStartAt = performance.now();
         this.#connection?.destroy(reason);
         resolve();
       });

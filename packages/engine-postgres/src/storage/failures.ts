@@ -29,11 +29,13 @@ export function isUnprepared(error: unknown): boolean {
 }
 
 export function isReadOnly(error: unknown): boolean {
-  return sqlState(error) === '25006';
+  const state = sqlState(error);
+  // A standby refuses `begin read write` as a setting that it does not support.
+  return state === '25006' || (state === '0A000' && (error as { routine?: string }).routine === 'call_bool_check_hook');
 }
 
-/** Connection faults, rolled-back transactions, exhausted resources, lock timeouts, shutdowns, a standby. */
-const PASSING = /^(08|40|53|55P03|57|25006|25P03)/;
+/** Connection faults, rolled-back transactions, exhausted resources, lock timeouts, shutdowns. */
+const PASSING = /^(08|40|53|55P03|57|25P03)/;
 const DENIED = /^(28|42501)/;
 
 // The driver's error is never kept as the cause: its members can hold the URL with its password, or a row's values.
@@ -48,7 +50,7 @@ export function storageFailure(error: unknown): KeyweaveError {
   const state = sqlState(error);
   if (state === undefined) return new KeyweaveError('Unavailable', `Cannot reach PostgreSQL: ${reasonOf(error)}`);
   const message = `PostgreSQL refused the request: ${reasonOf(error)} (SQLSTATE ${state})`;
-  if (PASSING.test(state)) return new KeyweaveError('Unavailable', message);
+  if (PASSING.test(state) || isReadOnly(error)) return new KeyweaveError('Unavailable', message);
   if (DENIED.test(state)) return new KeyweaveError('AccessDenied', message);
   return new KeyweaveError(state === '3D000' ? 'InvalidConfig' : 'EngineError', message);
 }
