@@ -9,6 +9,9 @@ import { chartOf } from './chart.ts';
 const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['client', () => import('./client/part.ts')],
   ['http', () => import('./http/part.ts')],
+  ['shop', () => import('./shop/part.ts')],
+  ['scale', () => import('./scale/part.ts')],
+  ['steady', () => import('./steady/part.ts')],
   ['recovery', () => import('./recovery/part.ts')],
   ['accounting', () => import('./accounting/part.ts')],
   ['changes', () => import('./changes/part.ts')],
@@ -18,11 +21,14 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['memory', () => import('./memory/part.ts')],
   ['console', () => import('./console/part.ts')],
 ]);
+/** These take many minutes, and run only when named. */
+const LONG_PARTS = ['scale', 'steady'];
 const PAGE = new URL('../docs/benchmarks.md', import.meta.url);
 const CHART = new URL('../docs/benchmarks.svg', import.meta.url);
 
 const { values, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
-const chosen = (positionals.length > 0 ? positionals : [...PARTS.keys()]).map((name) => {
+const usual = [...PARTS.keys()].filter((name) => !LONG_PARTS.includes(name));
+const chosen = (positionals.length > 0 ? positionals : usual).map((name) => {
   const load = PARTS.get(name);
   if (load === undefined) throw new Error(`There is no part "${name}". Choose from: ${[...PARTS.keys()].join(', ')}.`);
   return { name, load };

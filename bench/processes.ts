@@ -7,6 +7,7 @@ import { build } from 'rolldown';
 
 export interface Server {
   url: string;
+  pid: number;
   stop(): Promise<void>;
 }
 
@@ -28,7 +29,7 @@ export async function startServer(args: string[], env: Record<string, string> = 
   process.once('exit', () => child.kill());
   for await (const line of createInterface(child.stdout)) {
     const url = /http:\/\/127\.0\.0\.1:\d+(\/#\S+)?/.exec(line)?.[0];
-    if (url !== undefined) return { url, stop: () => stopProcess(child) };
+    if (url !== undefined) return { url, pid: child.pid as number, stop: () => stopProcess(child) };
   }
   throw new Error(`${args[0]} ended before it listened.`);
 }
@@ -39,7 +40,7 @@ export async function runCompiled<Result>(
   args: string[],
   env: Record<string, string> = {},
 ): Promise<Result> {
-  const { output } = await build({ input: pathFromRoot(path), external: /^(node:|keyweave|zod)/, write: false });
+  const { output } = await build({ input: pathFromRoot(path), external: /^(node:|[@a-z][\w@/-]*$)/, write: false });
   const options = { cwd: pathFromRoot(''), env: { ...process.env, ...env } };
   const script = ['--input-type=module', '--eval', output[0].code, ...args];
   return JSON.parse((await promisify(execFile)(process.execPath, script, options)).stdout);
