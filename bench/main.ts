@@ -12,6 +12,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['shop', () => import('./shop/part.ts')],
   ['scale', () => import('./scale/part.ts')],
   ['steady', () => import('./steady/part.ts')],
+  ['operations', () => import('./operations/part.ts')],
   ['recovery', () => import('./recovery/part.ts')],
   ['accounting', () => import('./accounting/part.ts')],
   ['changes', () => import('./changes/part.ts')],
