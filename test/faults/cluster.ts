@@ -125,7 +125,8 @@ export class Cluster {
     // A killed server leaves its System V segment behind. The seventh line of this file ends with the id.
     const lockFile = join(this.#path, 'postmaster.pid');
     const segment = existsSync(lockFile) && readFileSync(lockFile, 'utf8').split('\n')[6]?.match(/\d+$/)?.[0];
-    if (segment) await run('ipcrm', ['--shmem-id', segment]);
+    // The id is stale if the server was killed as it started.
+    if (segment) await run('ipcrm', ['--shmem-id', segment]).catch(() => {});
     rmSync(this.#path, { recursive: true, force: true, maxRetries: 5 });
   }
 
