@@ -13,6 +13,7 @@ const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['scale', () => import('./scale/part.ts')],
   ['steady', () => import('./steady/part.ts')],
   ['operations', () => import('./operations/part.ts')],
+  ['commands', () => import('./commands/part.ts')],
   ['recovery', () => import('./recovery/part.ts')],
   ['accounting', () => import('./accounting/part.ts')],
   ['changes', () => import('./changes/part.ts')],

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import type { Engine } from 'keyweave';
-import { fillTable, ITEMS, WORKLOADS, type Workload } from '../http/workloads.ts';
-import { CONNECTIONS } from '../http/wrk.ts';
+import { CONNECTIONS, fillTable, ITEMS, TableName, WORKLOADS, type Workload } from '../http/workloads.ts';
+import { inParallel } from '../in-parallel.ts';
 import { figure, median, table } from '../report.ts';
 import { follow } from './follow.ts';
 
 const ROUNDS = 7;
 const WRITES = 4_000;
-const TableName = 'bench';
 
 /** The same writes to a table without a stream and to one with, in turns. */
 export async function streamCost(plain: Engine, streamed: Engine): Promise<string> {
@@ -43,9 +42,6 @@ export async function requestRate(engine: Engine, { operation, request }: Worklo
     request(((position + round * WRITES) * 7_919) % ITEMS, round),
   );
   const started = performance.now();
-  const writeRemaining = async (): Promise<void> => {
-    while (requests.length > 0) await engine.send(operation as 'PutItem', requests.pop() as never);
-  };
-  await Promise.all(Array.from({ length: CONNECTIONS }, writeRemaining));
+  await inParallel(WRITES, CONNECTIONS, (n) => engine.send(operation as 'PutItem', requests[n] as never));
   return (WRITES * 1000) / (performance.now() - started);
 }

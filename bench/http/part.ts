@@ -3,8 +3,7 @@ import { inScope } from '../scope.ts';
 import { durableVersion } from '../sql.ts';
 import { storeAt } from './round.ts';
 import { Turns } from './turns.ts';
-import { fillTable, WORKLOADS } from './workloads.ts';
-import { CONNECTIONS } from './wrk.ts';
+import { CONNECTIONS, fillTable, WORKLOADS } from './workloads.ts';
 
 const TIMED_ALONE = ['get', 'put with a GSI'];
 const LATENCY_TARGET = 1.25;

@@ -5,8 +5,8 @@ import type { Engine } from 'keyweave';
 import { aws } from 'keyweave/aws';
 import type { Server } from '../processes.ts';
 import type { Scope } from '../scope.ts';
-import { ITEMS, type Workload } from './workloads.ts';
-import { CONNECTIONS, type Load, runLoad } from './wrk.ts';
+import { CONNECTIONS, ITEMS, type Workload } from './workloads.ts';
+import { type Load, runLoad } from './wrk.ts';
 
 /** A server that holds the workloads' table. */
 export interface Store {

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from 'keyweave';
 import { inParallel } from '../in-parallel.ts';
-import { CONNECTIONS } from './wrk.ts';
 
 type Item = Record<string, { S: string } | { N: string }>;
 
@@ -19,6 +18,7 @@ export interface Workload {
   check(engine: Engine, ids: number[], round: number): Promise<void>;
 }
 
+export const CONNECTIONS = 32;
 export const ITEMS = 20_000;
 const PARTITION_SIZE = 50;
 const SCAN_PAGE = 100;

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { pathFromRoot } from '../processes.ts';
-
-export const CONNECTIONS = 32;
+import { CONNECTIONS } from './workloads.ts';
 
 export interface Load {
   answered: number;

@@ -29,7 +29,7 @@ export const Entity${number} = app.entity('Entity${number}', {
 }
 
 /** Each edit gives the first entity one more field. */
-function modelText(entities: number, edits: number): string {
+export function modelText(entities: number, edits: number): string {
   const notes = Array.from({ length: edits }, (_, edit) => ` note${edit}: z.string().optional(),`).join('');
   const declarations = Array.from({ length: entities }, (_, number) => entityText(number, number === 0 ? notes : ''));
   return `import { defineTable } from 'keyweave';
