@@ -85,7 +85,7 @@ export async function whilePaused(url, work) {
 
 /** Waits until background work has left nothing in these tables of the schema. */
 export function untilEmpty(url, ...tables) {
-  const anyRow = tables.map((table) => `(select from keyweave.${table} limit 1)`).join(' union all ');
+  const anyRow = tables.map((table) => `(select 1 from keyweave.${table} limit 1)`).join(' union all ');
   return until(async () => (await sql(url, anyRow)).length === 0);
 }
 

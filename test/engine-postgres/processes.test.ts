@@ -83,7 +83,7 @@ describeOnServer('two server processes on one database', () => {
     const filling = await createTable(db.other);
     await times(3000, (n) => filling.put(sized(100, { pk: S(`${n}`), g: S('old') })));
     await db.other.close();
-    // Writes wait once a position is recorded, so the kill always comes part of the way through.
+    // The job waits once a position is recorded, so the kill always comes part of the way through.
     await sql(
       db.url,
       `
@@ -94,7 +94,7 @@ describeOnServer('two server processes on one database', () => {
         end if;
         return null;
       end $$;
-      create trigger gate before insert on keyweave.items execute function wait_at_gate()`,
+      create trigger gate before update on keyweave.jobs execute function wait_at_gate()`,
     );
     await servers[1].kill();
     await on(servers[0].engine, filling.name).addIndex(index('gsi', ['g', 'pk']), { g: 'S', pk: 'S' });

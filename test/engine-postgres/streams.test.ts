@@ -150,8 +150,8 @@ describeOnServer('the change log', () => {
       db.url,
       `create function wait_at_commit() returns trigger language plpgsql as
         $$ begin perform pg_advisory_xact_lock(7); return null; end $$;
-      create constraint trigger held after insert on keyweave.items initially deferred
-        for each row when (new.item like '%slow%') execute function wait_at_commit()`,
+      create constraint trigger held after insert on keyweave.log_parts initially deferred
+        for each row when (new.changes like '%slow%') execute function wait_at_commit()`,
     );
     const holder = await new pg.Client({ connectionString: db.url }).connect();
     await holder.query('select pg_advisory_lock(7)');

@@ -9,6 +9,11 @@ export interface CitusNode {
 /** Few, since each costs a table on a worker. */
 const SHARDS = 8;
 
+/** `describe`, skipped unless the global set-up found a coordinator with two workers or more. */
+export function describeOnCitus(name: string, body: () => void): void {
+  (process.env.KEYWEAVE_TEST_ON_CITUS ? describe : describe.skip)(`${name} (needs Citus)`, body);
+}
+
 /** The coordinator and then its workers, or none if this database lacks the extension. */
 export async function citusNodes(url: string): Promise<CitusNode[]> {
   if ((await sql(url, "select from pg_extension where extname = 'citus'")).length === 0) return [];
@@ -19,13 +24,15 @@ export async function citusNodes(url: string): Promise<CitusNode[]> {
 }
 
 /** Goes through the coordinator, as the workers' addresses may mean nothing here. */
-export async function runOnWorkers(url: string, workers: readonly CitusNode[], command: string): Promise<void> {
-  const failures = await sql(url, 'select result from master_run_on_worker($1, $2, $3, true) where not success', [
+export async function runOnWorkers(url: string, workers: readonly CitusNode[], command: string): Promise<string[]> {
+  const replies = await sql(url, 'select success, result from master_run_on_worker($1, $2, $3, true)', [
     workers.map((worker) => worker.host),
     workers.map((worker) => worker.port),
     workers.map(() => command),
   ]);
-  if (failures.length > 0) throw new Error(`A Citus worker refused "${command}": ${failures[0].result}`);
+  const failure = replies.find((reply) => !reply.success);
+  if (failure) throw new Error(`A Citus worker refused "${command}": ${failure.result}`);
+  return replies.map((reply) => reply.result);
 }
 
 /** `url` names an empty database that every node has. */

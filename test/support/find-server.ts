@@ -3,6 +3,7 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs
 import { type AddressInfo, createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { startCitusContainers } from './citus-containers.ts';
 
 /** A PostgreSQL server in which `url` may create databases. */
 export interface TestServer {
@@ -20,6 +21,8 @@ export const HOW_TO_PROVIDE_A_SERVER =
 export async function findServer(): Promise<TestServer | undefined> {
   const url = process.env.KEYWEAVE_TEST_DATABASE_URL;
   if (url) return { url, origin: 'KEYWEAVE_TEST_DATABASE_URL', stop: async () => {} };
+  const citusImage = process.env.KEYWEAVE_TEST_CITUS_IMAGE;
+  if (citusImage) return startCitusContainers(citusImage);
   if (await dockerRuns()) return startContainer();
   const binaries = findBinaries();
   return binaries === undefined ? undefined : startCluster(binaries);

@@ -1,3 +1,4 @@
+import { citusNodes } from './citus.ts';
 import { DUMMY_AWS_ACCOUNT } from './dummy-aws.ts';
 import { findServer, HOW_TO_PROVIDE_A_SERVER, type TestServer } from './find-server.ts';
 
@@ -16,6 +17,9 @@ export default async function globalSetup(): Promise<void> {
   if (server) {
     process.env.KEYWEAVE_TEST_DATABASE_URL = server.url;
     console.error(`\nPostgreSQL server: ${server.origin}`);
+    const hasWorkers = (await citusNodes(server.url)).length > 2;
+    process.env.KEYWEAVE_TEST_ON_CITUS = hasWorkers ? '1' : '';
+    if (!hasWorkers) console.error('Skipping the tests of Citus: this server is not a coordinator with two workers.');
   } else if (process.env.CI) {
     throw new Error(`CI never skips the tests that need a PostgreSQL server. ${HOW_TO_PROVIDE_A_SERVER}`);
   } else {

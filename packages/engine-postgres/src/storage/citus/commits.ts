@@ -36,8 +36,9 @@ begin
     from ${ON_WORKER};
     claimed := claimed || worker;
   end loop;
+  perform set_config('keyweave.claimed', claimed::text, true);
   -- A warning is all that tells of a missed second phase.
-  perform set_config('keyweave.claimed', claimed::text, true), set_config('client_min_messages', 'warning', true);
+  perform set_config('client_min_messages', 'warning', true) where current_setting('client_min_messages') = 'error';
 end $$;
 
 -- Returns once every worker shows all that the coordinator had committed at the call.
