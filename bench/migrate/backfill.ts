@@ -1,4 +1,4 @@
-// Run by part.ts, with the URLs of a database and of a server on it. Prints Markdown.
+// Run by part.ts, with the URLs of a database and of a server on it. Prints its Markdown tables as JSON.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import type { Engine, MigrateOptions } from 'keyweave';
@@ -101,6 +101,6 @@ async function backfillMemory(engine: Engine): Promise<string> {
 
 const [url = '', endpoint = ''] = process.argv.slice(1);
 const [direct, served] = [postgres({ url }), aws({ endpoint })];
-console.log(await backfillRates({ '`postgres()`': direct, '`aws()` on `keyweave serve`': served }));
-console.log(`\n${await backfillMemory(direct)}`);
+const rates = await backfillRates({ '`postgres()`': direct, '`aws()` on `keyweave serve`': served });
+console.log(JSON.stringify([rates, await backfillMemory(direct)]));
 await Promise.all([direct.close(), served.close()]);

@@ -181,6 +181,26 @@ describeOnServer('PartiQL', () => {
     await expect(batch(read(1), `DELETE FROM $T WHERE pk = 'a' AND sk = 2`)).rejects.toThrow('Read and write');
   });
 
+  test.each([
+    ['none is invalid', `SET n = 5 WHERE pk = 'b' AND sk = 0`, undefined],
+    ['one is invalid for its item', `SET n = colour + 1 WHERE pk = 'b' AND sk = 0`, 'ValidationError'],
+  ])('a batch of writes applies each once, when %s', async (_, last, code) => {
+    await fill();
+    const { Responses } = await batch(
+      `INSERT INTO $T VALUE {'pk': 'a', 'sk': 0}`,
+      `UPDATE $T SET n = if_not_exists(n, 0) + 1 WHERE pk = 'a' AND sk = 1 RETURNING MODIFIED NEW *`,
+      `UPDATE $T SET n = 1 WHERE pk = 'a' AND sk = 2 AND colour = 'red'`,
+      `DELETE FROM $T WHERE pk = 'a' AND sk = 3`,
+      `UPDATE $T ${last}`,
+    );
+    const answers = Responses.map((response) => response.Error?.Code ?? response.Item);
+    expect(answers).toEqual(['DuplicateItem', { n: N(1) }, 'ConditionalCheckFailed', undefined, code]);
+    const left = [{ sk: N(0) }, { sk: N(1), n: N(1) }, { sk: N(2) }, { sk: N(4) }];
+    expect(await items(`SELECT sk, n FROM $T WHERE pk = 'a'`)).toEqual(left);
+    const remove = `DELETE FROM $T WHERE pk = 'a' AND sk = 4`;
+    await expect(batch(remove, remove)).rejects.toThrow('duplicates');
+  });
+
   test('a transaction applies whole or not at all, and once for a token', async () => {
     await run(`INSERT INTO $T VALUE {'pk': 'a', 'sk': 0, 'n': 0}`);
     await run(`INSERT INTO $T VALUE {'pk': 'b', 'sk': 0}`);

@@ -59,6 +59,7 @@ function either(branches: readonly Branch[]): readonly Branch[] {
 
 function both(key: KeySchema, left: readonly Branch[], right: readonly Branch[]): readonly Branch[] {
   if (left === ANYTHING || right === ANYTHING) return left === ANYTHING ? right : left;
+  if (left.length === 1 && right.length === 1) return [(left[0] as Branch).concat(right[0] as Branch)];
   const tests = testCount(left) * right.length + testCount(right) * left.length;
   // Either side alone is still true of every item, and one that names the partitions spares a scan.
   if (tests > MAX_TESTS) return namesPartitions(key, left) ? left : right;

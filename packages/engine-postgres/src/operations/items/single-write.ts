@@ -37,6 +37,17 @@ export async function runSingleWrite(
 ): Promise<Reply<WriteItemOutput>> {
   const metrics = input.ReturnItemCollectionMetrics === 'SIZE' ? await collectionMetrics(context, write) : undefined;
   const outcome = (await writeItems(context, [write]))[0] as WriteOutcome;
+  const reply = writeReply(outcome, input, update);
+  reply.ItemCollectionMetrics = metrics;
+  return reply;
+}
+
+/** Throws if the write's condition did not hold. */
+export function writeReply(
+  outcome: WriteOutcome,
+  input: Omit<WriteInput, 'TableName'>,
+  update?: Update,
+): Reply<WriteItemOutput> {
   if (!outcome.applied) {
     const shown = input.ReturnValuesOnConditionCheckFailure === 'ALL_OLD' ? outcome.before : undefined;
     const details = shown && { Item: structuredClone(shown.item) };
@@ -45,7 +56,7 @@ export async function runSingleWrite(
   return {
     Attributes: returnedAttributes(input.ReturnValues ?? 'NONE', outcome, update ?? []),
     ConsumedCapacity: capacityOf(outcome.charge, input.ReturnConsumedCapacity),
-    ItemCollectionMetrics: metrics,
+    ItemCollectionMetrics: undefined,
   };
 }
 

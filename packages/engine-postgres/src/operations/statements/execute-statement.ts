@@ -1,19 +1,19 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
-import type { DeleteItemInput, UpdateItemInput, WriteItemOutput } from '@keyweave/core/engine/item-operations';
+import type { WriteItemOutput } from '@keyweave/core/engine/item-operations';
 import { isServiceError, ServiceError } from '@keyweave/core/engine/service-error';
 import type { ExecuteStatementInput } from '@keyweave/core/engine/statement-operations';
 import type { Context } from '../../context.ts';
-import type { Statement } from '../../partiql/statement.ts';
+import type { WriteOutcome } from '../../items/planned-write.ts';
+import { writeItems } from '../../items/write-items.ts';
+import type { Change, Insert } from '../../partiql/statement.ts';
 import type { Reply } from '../../reply.ts';
 import type { Table } from '../../tables/table.ts';
 import { Constraints } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import { checkCapacityMode } from '../../validation/request-members.ts';
-import { deleteItem } from '../items/delete-item.ts';
-import { putItem } from '../items/put-item.ts';
-import { updateItem } from '../items/update-item.ts';
+import { writeReply } from '../items/single-write.ts';
 import type { Handler } from '../operation.ts';
-import { DUPLICATE_KEY, writeAction } from './actions.ts';
+import { DUPLICATE_KEY, planStatement } from './actions.ts';
 import { readStatement, refuseExists } from './requests.ts';
 import { parsed } from './results.ts';
 import { runSelect } from './select.ts';
@@ -32,29 +32,36 @@ export const executeStatement: Handler<'ExecuteStatement'> = (context, input) =>
   if (statement.kind !== 'SELECT' && input.NextToken != null) throw invalid('Only a select takes a NextToken');
   return context.catalog.withTable(statement.table, async (table) => {
     if (statement.kind === 'SELECT') return runSelect(context, table, statement, input);
-    const { Attributes, ConsumedCapacity } = await runWrite(context, table, statement, input);
+    const { Attributes, ConsumedCapacity } = await runWrite(context, table, statement as Insert | Change, input);
     const returned = parsed<Item | undefined>(Attributes);
     return { Items: returned ? [returned] : [], ConsumedCapacity };
   });
 };
 
+type Wishes = Pick<ExecuteStatementInput, 'ReturnConsumedCapacity' | 'ReturnValuesOnConditionCheckFailure'>;
+
 export async function runWrite(
   context: Context,
   table: Table,
-  statement: Statement,
-  input: ExecuteStatementInput,
+  statement: Insert | Change,
+  wishes: Wishes,
 ): Promise<Reply<WriteItemOutput>> {
-  const { Put, Update, Delete } = writeAction(table, statement, input);
-  const { ReturnConsumedCapacity } = input;
-  if (Put === undefined) {
-    const ReturnValues = 'returning' in statement ? statement.returning : undefined;
-    const request = { ...(Update ?? Delete), ReturnConsumedCapacity, ReturnValues };
-    return Update ? updateItem(context, request as UpdateItemInput) : deleteItem(context, request as DeleteItemInput);
-  }
+  const [outcome] = await writeItems(context, [planStatement(table, statement)]);
+  return statementReply(statement, outcome as WriteOutcome, wishes);
+}
+
+/** Throws if the statement's condition did not hold. */
+export function statementReply(
+  statement: Insert | Change,
+  outcome: WriteOutcome,
+  { ReturnConsumedCapacity, ReturnValuesOnConditionCheckFailure }: Wishes,
+): Reply<WriteItemOutput> {
+  const change = statement.kind === 'INSERT' ? undefined : statement;
+  const input = { ReturnConsumedCapacity, ReturnValuesOnConditionCheckFailure, ReturnValues: change?.returning };
   try {
-    return await putItem(context, { ...Put, ReturnConsumedCapacity });
+    return writeReply(outcome, input, change?.update);
   } catch (error) {
-    if (!isServiceError(error, 'ConditionalCheckFailedException')) throw error;
+    if (change || !isServiceError(error, 'ConditionalCheckFailedException')) throw error;
     throw new ServiceError('DuplicateItemException', DUPLICATE_KEY, error.details);
   }
 }
