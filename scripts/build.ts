@@ -16,7 +16,9 @@ for (const [specifier, [source]] of Object.entries(tsconfig.compilerOptions.path
 }
 
 rmSync('dist', { recursive: true, force: true });
-await build(bundle('esm', 'js', { ...entries, bin: './packages/cli/src/bin.ts' }));
+// As a module of its own, `documentClient` is left out of an application's bundle along with its import of lib-dynamodb.
+const documentClient = { 'document-client': './packages/core/src/aws/document-client.ts' };
+await build(bundle('esm', 'js', { ...entries, ...documentClient, bin: './packages/cli/src/bin.ts' }));
 await build(bundle('cjs', 'cjs', entries));
 // The embedded engine starts its thread from a file beside its own module, and every module lands in dist/ itself.
 await build(bundle('esm', 'mjs', { 'embedded-worker': './packages/engine-postgres/src/embedded/worker.ts' }));

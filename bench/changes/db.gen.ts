@@ -81,17 +81,10 @@ const planEvent: kw.EntityPlan = {
   name: 'Event',
   marker: { _entity: { S: 'Event' } },
   owns: (item) => item._entity?.S === 'Event',
-  members: {
-    id: { attribute: 'id', codec: kw.number },
-    note: { attribute: 'note', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Event' },
-      id: kw.number.encode(value.id),
-      note: kw.text.encode(value.note),
-    };
-  },
+  members: kw.members({
+    id: kw.number,
+    note: kw.text,
+  }),
   decode(item) {
     return {
       id: kw.number.decode(item.id),
@@ -101,17 +94,8 @@ const planEvent: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['id'],
-        build: (value) => ({ S: `EVENT#${kw.partitionNumber(value.id)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'EVENT' }),
-        template: { literals: ['EVENT'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['EVENT#', ''], ['id'], [kw.partitionNumber]),
+      kw.sortKey('sk', ['EVENT'], [], []),
     ],
   },
   patterns: {},
@@ -122,7 +106,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.events,
-      fingerprint: '39f7dca29736aad1',
+      fingerprint: 'ecfa3c2b157bbcf5',
       definition: tables.events,
       layout: {
         'Event.key.f21958f106fd': { entity: 'Event', kind: 'key', name: 'key', signature: 'f21958f106fd' },

@@ -212,18 +212,11 @@ export const keyTemplates = {
 const _Order_status = kw.oneOf(kw.text, ['open', 'shipped']);
 const _Order_tags = kw.list(kw.text);
 const _Order_address = kw.object({
-  members: {
-    street: { attribute: 'street', codec: kw.text },
-    city: { attribute: 'city', codec: kw.text },
-    zip: { attribute: 'zip', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      street: kw.text.encode(value.street),
-      city: kw.text.encode(value.city),
-      zip: kw.text.encode(value.zip),
-    };
-  },
+  members: kw.members({
+    street: kw.text,
+    city: kw.text,
+    zip: kw.text,
+  }),
   decode(item) {
     return {
       street: kw.text.decode(item.street),
@@ -236,37 +229,20 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    status: { attribute: 'status', codec: _Order_status },
-    placedAt: { attribute: 'placedAt', codec: kw.text },
-    total: { attribute: 'total', codec: kw.number },
-    currency: { attribute: 'currency', codec: kw.text },
-    quantity: { attribute: 'quantity', codec: kw.number },
-    gift: { attribute: 'gift', codec: kw.boolean },
-    note: { attribute: 'note', codec: kw.text },
-    warehouse: { attribute: 'warehouse', codec: kw.text },
-    tags: { attribute: 'tags', codec: _Order_tags },
-    address: { attribute: 'address', codec: _Order_address },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      status: _Order_status.encode(value.status),
-      placedAt: kw.text.encode(value.placedAt),
-      total: kw.number.encode(value.total),
-      currency: kw.text.encode(value.currency),
-      quantity: kw.number.encode(value.quantity),
-      gift: kw.boolean.encode(value.gift),
-      note: kw.text.encode(value.note),
-      warehouse: kw.text.encode(value.warehouse),
-      tags: _Order_tags.encode(value.tags),
-      address: _Order_address.encode(value.address),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
+    status: _Order_status,
+    placedAt: kw.text,
+    total: kw.number,
+    currency: kw.text,
+    quantity: kw.number,
+    gift: kw.boolean,
+    note: kw.text,
+    warehouse: kw.text,
+    tags: _Order_tags,
+    address: _Order_address,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -286,17 +262,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -305,17 +272,8 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['status'],
-          build: (value) => ({ S: `STATUS#${kw.partitionText(value.status)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['placedAt', 'orderId'],
-          build: (value) => ({ S: `${kw.sortText(value.placedAt)}#${kw.sortText(value.orderId)}` }),
-          template: { literals: ['', '#', ''], encodings: [kw.sortText, kw.sortText] },
-        },
+        kw.partitionKey('gsi1pk', ['STATUS#', ''], ['status'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', '#', ''], ['placedAt', 'orderId'], [kw.sortText, kw.sortText]),
       ],
     },
     byWarehouse: {
@@ -323,17 +281,8 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi2',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi2pk',
-          fields: ['warehouse'],
-          build: (value) => ({ S: `WAREHOUSE#${kw.partitionText(value.warehouse)}` }),
-        },
-        {
-          attribute: 'gsi2sk',
-          fields: ['placedAt', 'orderId'],
-          build: (value) => ({ S: `${kw.sortText(value.placedAt)}#${kw.sortText(value.orderId)}` }),
-          template: { literals: ['', '#', ''], encodings: [kw.sortText, kw.sortText] },
-        },
+        kw.partitionKey('gsi2pk', ['WAREHOUSE#', ''], ['warehouse'], [kw.partitionText]),
+        kw.sortKey('gsi2sk', ['', '#', ''], ['placedAt', 'orderId'], [kw.sortText, kw.sortText]),
       ],
     },
   },
@@ -344,7 +293,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.orders,
-      fingerprint: '761c6be963e0e2c5',
+      fingerprint: '4bd6e8bd546258d9',
       definition: tables.keyweave,
       layout: {
         'Order.key.4182a3d57100': { entity: 'Order', kind: 'key', name: 'key', signature: '4182a3d57100' },

@@ -93,21 +93,12 @@ const planReading: kw.EntityPlan = {
   name: 'Reading',
   marker: { _entity: { S: 'Reading' } },
   owns: (item) => item._entity?.S === 'Reading',
-  members: {
-    sensor: { attribute: 'sensor', codec: kw.number },
-    number: { attribute: 'number', codec: kw.number },
-    takenAt: { attribute: 'takenAt', codec: kw.date },
-    note: { attribute: 'note', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Reading' },
-      sensor: kw.number.encode(value.sensor),
-      number: kw.number.encode(value.number),
-      takenAt: kw.date.encode(value.takenAt),
-      note: kw.text.encode(value.note),
-    };
-  },
+  members: kw.members({
+    sensor: kw.number,
+    number: kw.number,
+    takenAt: kw.date,
+    note: kw.text,
+  }),
   decode(item) {
     return {
       sensor: kw.number.decode(item.sensor),
@@ -119,17 +110,8 @@ const planReading: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['sensor'],
-        build: (value) => ({ S: `SENSOR#${kw.partitionNumber(value.sensor)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['number'],
-        build: (value) => ({ S: `READING#${kw.sortNumber(value.number)}` }),
-        template: { literals: ['READING#', ''], encodings: [kw.sortNumber] },
-      },
+      kw.partitionKey('pk', ['SENSOR#', ''], ['sensor'], [kw.partitionNumber]),
+      kw.sortKey('sk', ['READING#', ''], ['number'], [kw.sortNumber]),
     ],
   },
   patterns: {},
@@ -140,7 +122,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.readings,
-      fingerprint: '7c476a23dd53ac79',
+      fingerprint: 'd3397e57dc5cf112',
       definition: tables.readings,
       layout: {
         'Reading.key.90b59701d8cc': { entity: 'Reading', kind: 'key', name: 'key', signature: '90b59701d8cc' },

@@ -169,16 +169,10 @@ export const keyTemplates = {
 
 const _Order_status = kw.oneOf(kw.text, ['open', 'paid']);
 const _Order_address = kw.object({
-  members: {
-    street: { attribute: 'street', codec: kw.text },
-    city: { attribute: 'city', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      street: kw.text.encode(value.street),
-      city: kw.text.encode(value.city),
-    };
-  },
+  members: kw.members({
+    street: kw.text,
+    city: kw.text,
+  }),
   decode(item) {
     return {
       street: kw.text.decode(item.street),
@@ -191,31 +185,17 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    status: { attribute: 'status', codec: _Order_status },
-    email: { attribute: 'email', codec: kw.text },
-    placedAt: { attribute: 'placedAt', codec: kw.date },
-    total: { attribute: 'total', codec: kw.number },
-    address: { attribute: 'address', codec: _Order_address },
-    tags: { attribute: 'tags', codec: _Order_tags },
-    note: { attribute: 'note', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      status: _Order_status.encode(value.status),
-      email: kw.text.encode(value.email),
-      placedAt: kw.date.encode(value.placedAt),
-      total: kw.number.encode(value.total),
-      address: _Order_address.encode(value.address),
-      tags: _Order_tags.encode(value.tags),
-      note: kw.text.encode(value.note),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
+    status: _Order_status,
+    email: kw.text,
+    placedAt: kw.date,
+    total: kw.number,
+    address: _Order_address,
+    tags: _Order_tags,
+    note: kw.text,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -232,17 +212,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `O#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['O#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['O#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -251,17 +222,8 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['status'],
-          build: (value) => ({ S: `STATUS#${kw.partitionText(value.status)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['orderId'],
-          build: (value) => ({ S: `${kw.sortText(value.orderId)}` }),
-          template: { literals: ['', ''], encodings: [kw.sortText] },
-        },
+        kw.partitionKey('gsi1pk', ['STATUS#', ''], ['status'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', ''], ['orderId'], [kw.sortText]),
       ],
     },
   },
@@ -272,7 +234,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.ledger,
-      fingerprint: '279c2a1c8217d428',
+      fingerprint: '18e69c2334b1fee7',
       definition: tables.ledger,
       layout: {
         'Order.key.2b35342f5ec0': { entity: 'Order', kind: 'key', name: 'key', signature: '2b35342f5ec0' },

@@ -84,17 +84,10 @@ const planReading: kw.EntityPlan = {
   name: 'Reading',
   marker: { _entity: { S: 'Reading' } },
   owns: (item) => item._entity?.S === 'Reading',
-  members: {
-    sensor: { attribute: 'sensor', codec: kw.number },
-    celsius: { attribute: 'celsius', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Reading' },
-      sensor: kw.number.encode(value.sensor),
-      celsius: kw.number.encode(value.celsius),
-    };
-  },
+  members: kw.members({
+    sensor: kw.number,
+    celsius: kw.number,
+  }),
   decode(item) {
     return {
       sensor: kw.number.decode(item.sensor),
@@ -104,17 +97,8 @@ const planReading: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['sensor'],
-        build: (value) => ({ S: `SENSOR#${kw.partitionNumber(value.sensor)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'LATEST' }),
-        template: { literals: ['LATEST'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['SENSOR#', ''], ['sensor'], [kw.partitionNumber]),
+      kw.sortKey('sk', ['LATEST'], [], []),
     ],
   },
   patterns: {},
@@ -125,7 +109,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.readings,
-      fingerprint: 'eeff32a92da65f46',
+      fingerprint: '417472ed64d92b64',
       definition: tables.readings,
       layout: {
         'Reading.key.fd3719f180e3': { entity: 'Reading', kind: 'key', name: 'key', signature: 'fd3719f180e3' },

@@ -156,19 +156,11 @@ const planFrame: kw.EntityPlan = {
   name: 'Frame',
   marker: { _entity: { S: 'Frame' } },
   owns: (item) => item._entity?.S === 'Frame',
-  members: {
-    stream: { attribute: 'stream', codec: kw.text },
-    frameId: { attribute: 'frameId', codec: kw.number },
-    data: { attribute: 'data', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Frame' },
-      stream: kw.text.encode(value.stream),
-      frameId: kw.number.encode(value.frameId),
-      data: kw.text.encode(value.data),
-    };
-  },
+  members: kw.members({
+    stream: kw.text,
+    frameId: kw.number,
+    data: kw.text,
+  }),
   decode(item) {
     return {
       stream: kw.text.decode(item.stream),
@@ -179,17 +171,8 @@ const planFrame: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['stream'],
-        build: (value) => ({ S: `STREAM#${kw.partitionText(value.stream)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['frameId'],
-        build: (value) => ({ S: `${kw.sortNumber(value.frameId)}` }),
-        template: { literals: ['', ''], encodings: [kw.sortNumber] },
-      },
+      kw.partitionKey('pk', ['STREAM#', ''], ['stream'], [kw.partitionText]),
+      kw.sortKey('sk', ['', ''], ['frameId'], [kw.sortNumber]),
     ],
   },
   patterns: {},
@@ -199,19 +182,11 @@ const planShardedFrame: kw.EntityPlan = {
   name: 'ShardedFrame',
   marker: { _entity: { S: 'ShardedFrame' } },
   owns: (item) => item._entity?.S === 'ShardedFrame',
-  members: {
-    stream: { attribute: 'stream', codec: kw.text },
-    frameId: { attribute: 'frameId', codec: kw.number },
-    data: { attribute: 'data', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'ShardedFrame' },
-      stream: kw.text.encode(value.stream),
-      frameId: kw.number.encode(value.frameId),
-      data: kw.text.encode(value.data),
-    };
-  },
+  members: kw.members({
+    stream: kw.text,
+    frameId: kw.number,
+    data: kw.text,
+  }),
   decode(item) {
     return {
       stream: kw.text.decode(item.stream),
@@ -223,17 +198,8 @@ const planShardedFrame: kw.EntityPlan = {
     partitionParts: 1,
     shards: 32,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['stream'],
-        build: (value) => ({ S: `STREAM#${kw.partitionText(value.stream)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['frameId'],
-        build: (value) => ({ S: `${kw.sortNumber(value.frameId)}` }),
-        template: { literals: ['', ''], encodings: [kw.sortNumber] },
-      },
+      kw.partitionKey('pk', ['STREAM#', ''], ['stream'], [kw.partitionText]),
+      kw.sortKey('sk', ['', ''], ['frameId'], [kw.sortNumber]),
     ],
   },
   patterns: {},
@@ -244,7 +210,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.plain,
-      fingerprint: 'b6230ff63647e069',
+      fingerprint: 'baab0aada6409414',
       definition: tables.plain,
       layout: {
         'Frame.key.37485f634bcd': { entity: 'Frame', kind: 'key', name: 'key', signature: '37485f634bcd' },
@@ -254,7 +220,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
     },
     {
       model: model.sharded,
-      fingerprint: 'efd8e566d6d4ba96',
+      fingerprint: 'b2d5d5434b5b333b',
       definition: tables.sharded,
       layout: {
         'ShardedFrame.key.75d478a5991e': { entity: 'ShardedFrame', kind: 'key', name: 'key', signature: '75d478a5991e' },

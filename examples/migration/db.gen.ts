@@ -117,21 +117,12 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    status: { attribute: 'status', codec: _Order_status },
-    quantity: { attribute: 'quantity', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      status: _Order_status.encode(value.status),
-      quantity: kw.number.encode(value.quantity),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
+    status: _Order_status,
+    quantity: kw.number,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -143,17 +134,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -162,42 +144,24 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['status'],
-          build: (value) => ({ S: `STATUS#${kw.partitionText(value.status)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['orderId'],
-          build: (value) => ({ S: `${kw.sortText(value.orderId)}` }),
-          template: { literals: ['', ''], encodings: [kw.sortText] },
-        },
+        kw.partitionKey('gsi1pk', ['STATUS#', ''], ['status'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', ''], ['orderId'], [kw.sortText]),
       ],
     },
   },
   upgrades: [
     {
       id: 'Order.upgrade.1',
-      from: {
-        qty: { attribute: 'qty', codec: kw.number },
-      },
+      from: kw.members({
+        qty: kw.number,
+      }),
       changes: ['quantity'],
       drops: ['qty'],
       formerKey: {
         partitionParts: 1,
         parts: [
-          {
-            attribute: 'pk',
-            fields: ['customerId'],
-            build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-          },
-          {
-            attribute: 'sk',
-            fields: ['orderId'],
-            build: (value) => ({ S: `O#${kw.sortText(value.orderId)}` }),
-            template: { literals: ['O#', ''], encodings: [kw.sortText] },
-          },
+          kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+          kw.sortKey('sk', ['O#', ''], ['orderId'], [kw.sortText]),
         ],
       },
     },
@@ -209,7 +173,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.ledger,
-      fingerprint: '6c9fb0a171878823',
+      fingerprint: 'e093ad58389570a9',
       definition: tables.ledger,
       layout: {
         'Order.key.4182a3d57100': { entity: 'Order', kind: 'key', name: 'key', replaces: ['2b35342f5ec0'], signature: '4182a3d57100' },
@@ -220,5 +184,5 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
       collections: [],
     },
   ];
-  return kw.connect<Db>(plans, engine, options);
+  return kw.connect<Db>(plans, engine, options, kw.withUpgrades);
 }

@@ -912,19 +912,11 @@ const planCustomer: kw.EntityPlan = {
   name: 'Customer',
   marker: { EntityType: { S: 'customer' } },
   owns: (item) => item.EntityType?.S === 'customer',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
+  members: kw.members({
+    customerId: kw.text,
     email: { attribute: 'Email', codec: kw.text },
     name: { attribute: 'Name', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'customer' },
-      // 'customerId' is stored only in the key.
-      Email: kw.text.encode(value.email),
-      Name: kw.text.encode(value.name),
-    };
-  },
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -935,17 +927,8 @@ const planCustomer: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['customerId'],
-        build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['customerId'],
-        build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-        template: { literals: ['c#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {},
@@ -957,18 +940,11 @@ const planCustomer: kw.EntityPlan = {
 const _Invoice_date_key = kw.rawKey(kw.text, {});
 const _Invoice_amount = kw.converted(kw.text, () => kw.conversion(model, 'Invoice', 0));
 const _Invoice_detail_Payments_element = kw.object({
-  members: {
-    Type: { attribute: 'Type', codec: kw.text },
-    Amount: { attribute: 'Amount', codec: kw.number },
-    Data: { attribute: 'Data', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      Type: kw.text.encode(value.Type),
-      Amount: kw.number.encode(value.Amount),
-      Data: kw.text.encode(value.Data),
-    };
-  },
+  members: kw.members({
+    Type: kw.text,
+    Amount: kw.number,
+    Data: kw.text,
+  }),
   decode(item) {
     return {
       Type: kw.text.decode(item.Type),
@@ -979,14 +955,9 @@ const _Invoice_detail_Payments_element = kw.object({
 });
 const _Invoice_detail_Payments = kw.list(_Invoice_detail_Payments_element);
 const _Invoice_detail = kw.object({
-  members: {
-    Payments: { attribute: 'Payments', codec: _Invoice_detail_Payments },
-  },
-  encode(value) {
-    return {
-      Payments: _Invoice_detail_Payments.encode(value.Payments),
-    };
-  },
+  members: kw.members({
+    Payments: _Invoice_detail_Payments,
+  }),
   decode(item) {
     return {
       Payments: _Invoice_detail_Payments.decode(item.Payments),
@@ -997,25 +968,14 @@ const planInvoice: kw.EntityPlan = {
   name: 'Invoice',
   marker: { EntityType: { S: 'invoice' } },
   owns: (item) => item.EntityType?.S === 'invoice',
-  members: {
-    orderId: { attribute: 'orderId', codec: kw.text },
-    invoiceId: { attribute: 'invoiceId', codec: kw.text },
-    customerId: { attribute: 'customerId', codec: kw.text },
+  members: kw.members({
+    orderId: kw.text,
+    invoiceId: kw.text,
+    customerId: kw.text,
     date: { attribute: 'Date', codec: kw.text },
     amount: { attribute: 'Amount', codec: _Invoice_amount },
     detail: { attribute: 'Detail', codec: _Invoice_detail },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'invoice' },
-      // 'orderId' is stored only in the key.
-      // 'invoiceId' is stored only in the key.
-      // 'customerId' is stored only in the key.
-      Date: kw.text.encode(value.date),
-      Amount: _Invoice_amount.encode(value.amount),
-      Detail: _Invoice_detail.encode(value.detail),
-    };
-  },
+  }),
   decode(item) {
     return {
       orderId: kw.text.decode(item.orderId),
@@ -1029,17 +989,8 @@ const planInvoice: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['orderId'],
-        build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['invoiceId'],
-        build: (value) => ({ S: `i#${_Customer_customerId_key(value.invoiceId)}` }),
-        template: { literals: ['i#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['i#', ''], ['invoiceId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {
@@ -1049,17 +1000,8 @@ const planInvoice: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI1-PK',
-          fields: ['invoiceId'],
-          build: (value) => ({ S: `i#${_Customer_customerId_key(value.invoiceId)}` }),
-        },
-        {
-          attribute: 'GSI1-SK',
-          fields: ['invoiceId'],
-          build: (value) => ({ S: `i#${_Customer_customerId_key(value.invoiceId)}` }),
-          template: { literals: ['i#', ''], encodings: [_Customer_customerId_key] },
-        },
+        kw.partitionKey('GSI1-PK', ['i#', ''], ['invoiceId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI1-SK', ['i#', ''], ['invoiceId'], [_Customer_customerId_key]),
       ],
     },
     byCustomer: {
@@ -1068,17 +1010,8 @@ const planInvoice: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI2-PK',
-          fields: ['customerId'],
-          build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-        },
-        {
-          attribute: 'GSI2-SK',
-          fields: ['date'],
-          build: (value) => ({ S: `${_Invoice_date_key(value.date)}` }),
-          template: { literals: ['', ''], encodings: [_Invoice_date_key] },
-        },
+        kw.partitionKey('GSI2-PK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI2-SK', ['', ''], ['date'], [_Invoice_date_key]),
       ],
     },
   },
@@ -1093,19 +1026,11 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { EntityType: { S: 'order' } },
   owns: (item) => item.EntityType?.S === 'order',
-  members: {
-    orderId: { attribute: 'orderId', codec: kw.text },
-    customerId: { attribute: 'customerId', codec: kw.text },
+  members: kw.members({
+    orderId: kw.text,
+    customerId: kw.text,
     date: { attribute: 'Date', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'order' },
-      // 'orderId' is stored only in the key.
-      // 'customerId' is stored only in the key.
-      Date: kw.text.encode(value.date),
-    };
-  },
+  }),
   decode(item) {
     return {
       orderId: kw.text.decode(item.orderId),
@@ -1116,17 +1041,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['orderId'],
-        build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['customerId'],
-        build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-        template: { literals: ['c#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {},
@@ -1141,25 +1057,14 @@ const planOrderItem: kw.EntityPlan = {
   name: 'OrderItem',
   marker: { EntityType: { S: 'orderItem' } },
   owns: (item) => item.EntityType?.S === 'orderItem',
-  members: {
-    orderId: { attribute: 'orderId', codec: kw.text },
-    productId: { attribute: 'productId', codec: kw.text },
-    customerId: { attribute: 'customerId', codec: kw.text },
-    date: { attribute: 'date', codec: kw.text },
+  members: kw.members({
+    orderId: kw.text,
+    productId: kw.text,
+    customerId: kw.text,
+    date: kw.text,
     price: { attribute: 'Price', codec: _OrderItem_price },
     quantity: { attribute: 'Quantity', codec: _OrderItem_price },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'orderItem' },
-      // 'orderId' is stored only in the key.
-      // 'productId' is stored only in the key.
-      // 'customerId' is stored only in the key.
-      // 'date' is stored only in the key.
-      Price: _OrderItem_price.encode(value.price),
-      Quantity: _OrderItem_price.encode(value.quantity),
-    };
-  },
+  }),
   decode(item) {
     return {
       orderId: kw.text.decode(item.orderId),
@@ -1173,17 +1078,8 @@ const planOrderItem: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['orderId'],
-        build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['productId'],
-        build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-        template: { literals: ['p#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {
@@ -1193,17 +1089,8 @@ const planOrderItem: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI1-PK',
-          fields: ['productId'],
-          build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-        },
-        {
-          attribute: 'GSI1-SK',
-          fields: ['date'],
-          build: (value) => ({ S: `${_Invoice_date_key(value.date)}` }),
-          template: { literals: ['', ''], encodings: [_Invoice_date_key] },
-        },
+        kw.partitionKey('GSI1-PK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI1-SK', ['', ''], ['date'], [_Invoice_date_key]),
       ],
     },
     byCustomer: {
@@ -1212,17 +1099,8 @@ const planOrderItem: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI2-PK',
-          fields: ['customerId'],
-          build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-        },
-        {
-          attribute: 'GSI2-SK',
-          fields: ['date'],
-          build: (value) => ({ S: `${_Invoice_date_key(value.date)}` }),
-          template: { literals: ['', ''], encodings: [_Invoice_date_key] },
-        },
+        kw.partitionKey('GSI2-PK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI2-SK', ['', ''], ['date'], [_Invoice_date_key]),
       ],
     },
   },
@@ -1235,16 +1113,10 @@ const planOrderItem: kw.EntityPlan = {
 };
 
 const _Product_detail = kw.object({
-  members: {
-    Name: { attribute: 'Name', codec: kw.text },
-    Description: { attribute: 'Description', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      Name: kw.text.encode(value.Name),
-      Description: kw.text.encode(value.Description),
-    };
-  },
+  members: kw.members({
+    Name: kw.text,
+    Description: kw.text,
+  }),
   decode(item) {
     return {
       Name: kw.text.decode(item.Name),
@@ -1257,19 +1129,11 @@ const planProduct: kw.EntityPlan = {
   name: 'Product',
   marker: { EntityType: { S: 'product' } },
   owns: (item) => item.EntityType?.S === 'product',
-  members: {
-    productId: { attribute: 'productId', codec: kw.text },
+  members: kw.members({
+    productId: kw.text,
     detail: { attribute: 'Detail', codec: _Product_detail },
     price: { attribute: 'Price', codec: _Product_price },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'product' },
-      // 'productId' is stored only in the key.
-      Detail: _Product_detail.encode(value.detail),
-      Price: _Product_price.encode(value.price),
-    };
-  },
+  }),
   decode(item) {
     return {
       productId: kw.text.decode(item.productId),
@@ -1280,17 +1144,8 @@ const planProduct: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['productId'],
-        build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['productId'],
-        build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-        template: { literals: ['p#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {},
@@ -1300,24 +1155,14 @@ const planProduct: kw.EntityPlan = {
 };
 
 const _Shipment_address = kw.object({
-  members: {
-    Country: { attribute: 'Country', codec: kw.text },
-    County: { attribute: 'County', codec: kw.text },
-    City: { attribute: 'City', codec: kw.text },
-    Street: { attribute: 'Street', codec: kw.text },
-    Number: { attribute: 'Number', codec: kw.text },
-    ZipCode: { attribute: 'ZipCode', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      Country: kw.text.encode(value.Country),
-      County: kw.text.encode(value.County),
-      City: kw.text.encode(value.City),
-      Street: kw.text.encode(value.Street),
-      Number: kw.text.encode(value.Number),
-      ZipCode: kw.text.encode(value.ZipCode),
-    };
-  },
+  members: kw.members({
+    Country: kw.text,
+    County: kw.text,
+    City: kw.text,
+    Street: kw.text,
+    Number: kw.text,
+    ZipCode: kw.text,
+  }),
   decode(item) {
     return {
       Country: kw.text.decode(item.Country),
@@ -1333,25 +1178,14 @@ const planShipment: kw.EntityPlan = {
   name: 'Shipment',
   marker: { EntityType: { S: 'shipment' } },
   owns: (item) => item.EntityType?.S === 'shipment',
-  members: {
-    orderId: { attribute: 'orderId', codec: kw.text },
-    shipmentId: { attribute: 'shipmentId', codec: kw.text },
-    warehouseId: { attribute: 'warehouseId', codec: kw.text },
+  members: kw.members({
+    orderId: kw.text,
+    shipmentId: kw.text,
+    warehouseId: kw.text,
     date: { attribute: 'Date', codec: kw.text },
     type: { attribute: 'Type', codec: kw.text },
     address: { attribute: 'Address', codec: _Shipment_address },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'shipment' },
-      // 'orderId' is stored only in the key.
-      // 'shipmentId' is stored only in the key.
-      // 'warehouseId' is stored only in the key.
-      Date: kw.text.encode(value.date),
-      Type: kw.text.encode(value.type),
-      Address: _Shipment_address.encode(value.address),
-    };
-  },
+  }),
   decode(item) {
     return {
       orderId: kw.text.decode(item.orderId),
@@ -1365,17 +1199,8 @@ const planShipment: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['orderId'],
-        build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['shipmentId'],
-        build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-        template: { literals: ['sh#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {
@@ -1385,17 +1210,8 @@ const planShipment: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI1-PK',
-          fields: ['shipmentId'],
-          build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-        },
-        {
-          attribute: 'GSI1-SK',
-          fields: ['shipmentId'],
-          build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-          template: { literals: ['sh#', ''], encodings: [_Customer_customerId_key] },
-        },
+        kw.partitionKey('GSI1-PK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI1-SK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
       ],
     },
     byWarehouse: {
@@ -1404,17 +1220,8 @@ const planShipment: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI2-PK',
-          fields: ['warehouseId'],
-          build: (value) => ({ S: `w#${_Customer_customerId_key(value.warehouseId)}` }),
-        },
-        {
-          attribute: 'GSI2-SK',
-          fields: ['shipmentId'],
-          build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-          template: { literals: ['sh#', ''], encodings: [_Customer_customerId_key] },
-        },
+        kw.partitionKey('GSI2-PK', ['w#', ''], ['warehouseId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI2-SK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
       ],
     },
   },
@@ -1430,23 +1237,13 @@ const planShipmentItem: kw.EntityPlan = {
   name: 'ShipmentItem',
   marker: { EntityType: { S: 'shipmentItem' } },
   owns: (item) => item.EntityType?.S === 'shipmentItem',
-  members: {
-    orderId: { attribute: 'orderId', codec: kw.text },
-    shipmentItemId: { attribute: 'shipmentItemId', codec: kw.text },
-    shipmentId: { attribute: 'shipmentId', codec: kw.text },
-    productId: { attribute: 'productId', codec: kw.text },
+  members: kw.members({
+    orderId: kw.text,
+    shipmentItemId: kw.text,
+    shipmentId: kw.text,
+    productId: kw.text,
     quantity: { attribute: 'Quantity', codec: _ShipmentItem_quantity },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'shipmentItem' },
-      // 'orderId' is stored only in the key.
-      // 'shipmentItemId' is stored only in the key.
-      // 'shipmentId' is stored only in the key.
-      // 'productId' is stored only in the key.
-      Quantity: _ShipmentItem_quantity.encode(value.quantity),
-    };
-  },
+  }),
   decode(item) {
     return {
       orderId: kw.text.decode(item.orderId),
@@ -1459,17 +1256,8 @@ const planShipmentItem: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['orderId'],
-        build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['shipmentItemId'],
-        build: (value) => ({ S: `shp#${_Customer_customerId_key(value.shipmentItemId)}` }),
-        template: { literals: ['shp#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['shp#', ''], ['shipmentItemId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {
@@ -1479,17 +1267,8 @@ const planShipmentItem: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI1-PK',
-          fields: ['shipmentId'],
-          build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-        },
-        {
-          attribute: 'GSI1-SK',
-          fields: ['productId'],
-          build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-          template: { literals: ['p#', ''], encodings: [_Customer_customerId_key] },
-        },
+        kw.partitionKey('GSI1-PK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI1-SK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
       ],
     },
   },
@@ -1506,19 +1285,11 @@ const planStock: kw.EntityPlan = {
   name: 'Stock',
   marker: { EntityType: { S: 'warehouseItem' } },
   owns: (item) => item.EntityType?.S === 'warehouseItem',
-  members: {
-    productId: { attribute: 'productId', codec: kw.text },
-    warehouseId: { attribute: 'warehouseId', codec: kw.text },
+  members: kw.members({
+    productId: kw.text,
+    warehouseId: kw.text,
     quantity: { attribute: 'Quantity', codec: _Stock_quantity },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'warehouseItem' },
-      // 'productId' is stored only in the key.
-      // 'warehouseId' is stored only in the key.
-      Quantity: _Stock_quantity.encode(value.quantity),
-    };
-  },
+  }),
   decode(item) {
     return {
       productId: kw.text.decode(item.productId),
@@ -1529,17 +1300,8 @@ const planStock: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['productId'],
-        build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['warehouseId'],
-        build: (value) => ({ S: `w#${_Customer_customerId_key(value.warehouseId)}` }),
-        template: { literals: ['w#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['w#', ''], ['warehouseId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {
@@ -1549,17 +1311,8 @@ const planStock: kw.EntityPlan = {
       partitionParts: 1,
       shared: true,
       parts: [
-        {
-          attribute: 'GSI2-PK',
-          fields: ['warehouseId'],
-          build: (value) => ({ S: `w#${_Customer_customerId_key(value.warehouseId)}` }),
-        },
-        {
-          attribute: 'GSI2-SK',
-          fields: ['productId'],
-          build: (value) => ({ S: `p#${_Customer_customerId_key(value.productId)}` }),
-          template: { literals: ['p#', ''], encodings: [_Customer_customerId_key] },
-        },
+        kw.partitionKey('GSI2-PK', ['w#', ''], ['warehouseId'], [_Customer_customerId_key]),
+        kw.sortKey('GSI2-SK', ['p#', ''], ['productId'], [_Customer_customerId_key]),
       ],
     },
   },
@@ -1573,17 +1326,10 @@ const planWarehouse: kw.EntityPlan = {
   name: 'Warehouse',
   marker: { EntityType: { S: 'warehouse' } },
   owns: (item) => item.EntityType?.S === 'warehouse',
-  members: {
-    warehouseId: { attribute: 'warehouseId', codec: kw.text },
+  members: kw.members({
+    warehouseId: kw.text,
     address: { attribute: 'Address', codec: _Shipment_address },
-  },
-  encode(value) {
-    return {
-      EntityType: { S: 'warehouse' },
-      // 'warehouseId' is stored only in the key.
-      Address: _Shipment_address.encode(value.address),
-    };
-  },
+  }),
   decode(item) {
     return {
       warehouseId: kw.text.decode(item.warehouseId),
@@ -1593,17 +1339,8 @@ const planWarehouse: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'PK',
-        fields: ['warehouseId'],
-        build: (value) => ({ S: `w#${_Customer_customerId_key(value.warehouseId)}` }),
-      },
-      {
-        attribute: 'SK',
-        fields: ['warehouseId'],
-        build: (value) => ({ S: `w#${_Customer_customerId_key(value.warehouseId)}` }),
-        template: { literals: ['w#', ''], encodings: [_Customer_customerId_key] },
-      },
+      kw.partitionKey('PK', ['w#', ''], ['warehouseId'], [_Customer_customerId_key]),
+      kw.sortKey('SK', ['w#', ''], ['warehouseId'], [_Customer_customerId_key]),
     ],
   },
   patterns: {},
@@ -1617,7 +1354,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.shop,
-      fingerprint: 'da0c074aa88f8e3c',
+      fingerprint: '0fb140b9ff8fc282',
       definition: tables.OnlineShop,
       layout: {
         'Customer.key.636a302bb583': { entity: 'Customer', kind: 'key', name: 'key', signature: '636a302bb583' },
@@ -1676,17 +1413,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
             index: 'GSI2',
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'GSI2-PK',
-                fields: ['customerId'],
-                build: (value) => ({ S: `c#${_Customer_customerId_key(value.customerId)}` }),
-              },
-              {
-                attribute: 'GSI2-SK',
-                fields: ['date'],
-                build: (value) => ({ S: `${_Invoice_date_key(value.date)}` }),
-                template: { literals: ['', ''], encodings: [_Invoice_date_key] },
-              },
+              kw.partitionKey('GSI2-PK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
+              kw.sortKey('GSI2-SK', ['', ''], ['date'], [_Invoice_date_key]),
             ],
           },
         },
@@ -1695,17 +1423,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'PK',
-                fields: ['orderId'],
-                build: (value) => ({ S: `o#${_Customer_customerId_key(value.orderId)}` }),
-              },
-              {
-                attribute: 'SK',
-                fields: [],
-                build: () => ({ S: '' }),
-                template: { literals: [''], encodings: [], open: true },
-              },
+              kw.partitionKey('PK', ['o#', ''], ['orderId'], [_Customer_customerId_key]),
+              kw.sortKey('SK', [''], [], [], { open: true }),
             ],
           },
         },
@@ -1715,17 +1434,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
             index: 'GSI1',
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'GSI1-PK',
-                fields: ['shipmentId'],
-                build: (value) => ({ S: `sh#${_Customer_customerId_key(value.shipmentId)}` }),
-              },
-              {
-                attribute: 'GSI1-SK',
-                fields: [],
-                build: () => ({ S: '' }),
-                template: { literals: [''], encodings: [], open: true },
-              },
+              kw.partitionKey('GSI1-PK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
+              kw.sortKey('GSI1-SK', [''], [], [], { open: true }),
             ],
           },
         },

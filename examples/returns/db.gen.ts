@@ -118,21 +118,12 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    userName: { attribute: 'userName', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    returnDate: { attribute: 'returnDate', codec: kw.date },
-    amount: { attribute: 'amount', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      userName: kw.text.encode(value.userName),
-      orderId: kw.text.encode(value.orderId),
-      returnDate: kw.date.encode(value.returnDate),
-      amount: kw.number.encode(value.amount),
-    };
-  },
+  members: kw.members({
+    userName: kw.text,
+    orderId: kw.text,
+    returnDate: kw.date,
+    amount: kw.number,
+  }),
   decode(item) {
     return {
       userName: kw.text.decode(item.userName),
@@ -144,17 +135,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['userName'],
-        build: (value) => ({ S: `USER#${kw.partitionText(value.userName)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['USER#', ''], ['userName'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -163,17 +145,8 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: [],
-          build: () => ({ S: 'RETURNS' }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['returnDate', 'amount'],
-          build: (value) => ({ S: `${kw.keyDate(value.returnDate)}#${kw.sortNumber(value.amount)}` }),
-          template: { literals: ['', '#', ''], encodings: [kw.keyDate, kw.sortNumber] },
-        },
+        kw.partitionKey('gsi1pk', ['RETURNS'], [], []),
+        kw.sortKey('gsi1sk', ['', '#', ''], ['returnDate', 'amount'], [kw.keyDate, kw.sortNumber]),
       ],
     },
   },
@@ -184,7 +157,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.returns,
-      fingerprint: 'daa932481a48c8be',
+      fingerprint: '2b5e5b36048b9e7b',
       definition: tables.returns,
       layout: {
         'Order.key.b69cc6eb7b4d': { entity: 'Order', kind: 'key', name: 'key', signature: 'b69cc6eb7b4d' },

@@ -209,17 +209,10 @@ const planCounted: kw.EntityPlan = {
   name: 'Counted',
   marker: { _entity: { S: 'Counted' } },
   owns: (item) => item._entity?.S === 'Counted',
-  members: {
-    changeId: { attribute: 'changeId', codec: kw.text },
-    keepUntil: { attribute: 'keepUntil', codec: kw.date },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Counted' },
-      changeId: kw.text.encode(value.changeId),
-      keepUntil: kw.date.encode(value.keepUntil),
-    };
-  },
+  members: kw.members({
+    changeId: kw.text,
+    keepUntil: kw.date,
+  }),
   decode(item) {
     return {
       changeId: kw.text.decode(item.changeId),
@@ -229,17 +222,8 @@ const planCounted: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['changeId'],
-        build: (value) => ({ S: `COUNTED#${kw.partitionText(value.changeId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'COUNTED' }),
-        template: { literals: ['COUNTED'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['COUNTED#', ''], ['changeId'], [kw.partitionText]),
+      kw.sortKey('sk', ['COUNTED'], [], []),
     ],
   },
   patterns: {},
@@ -254,19 +238,11 @@ const planPayment: kw.EntityPlan = {
   name: 'Payment',
   marker: { _entity: { S: 'Payment' } },
   owns: (item) => item._entity?.S === 'Payment',
-  members: {
-    accountId: { attribute: 'accountId', codec: kw.text },
-    paymentId: { attribute: 'paymentId', codec: kw.text },
-    cents: { attribute: 'cents', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Payment' },
-      accountId: kw.text.encode(value.accountId),
-      paymentId: kw.text.encode(value.paymentId),
-      cents: kw.number.encode(value.cents),
-    };
-  },
+  members: kw.members({
+    accountId: kw.text,
+    paymentId: kw.text,
+    cents: kw.number,
+  }),
   decode(item) {
     return {
       accountId: kw.text.decode(item.accountId),
@@ -277,17 +253,8 @@ const planPayment: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['accountId'],
-        build: (value) => ({ S: `ACCOUNT#${kw.partitionText(value.accountId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['paymentId'],
-        build: (value) => ({ S: `PAYMENT#${kw.sortText(value.paymentId)}` }),
-        template: { literals: ['PAYMENT#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['ACCOUNT#', ''], ['accountId'], [kw.partitionText]),
+      kw.sortKey('sk', ['PAYMENT#', ''], ['paymentId'], [kw.sortText]),
     ],
   },
   patterns: {},
@@ -297,17 +264,10 @@ const planTotal: kw.EntityPlan = {
   name: 'Total',
   marker: { _entity: { S: 'Total' } },
   owns: (item) => item._entity?.S === 'Total',
-  members: {
-    accountId: { attribute: 'accountId', codec: kw.text },
-    cents: { attribute: 'cents', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Total' },
-      accountId: kw.text.encode(value.accountId),
-      cents: kw.number.encode(value.cents),
-    };
-  },
+  members: kw.members({
+    accountId: kw.text,
+    cents: kw.number,
+  }),
   decode(item) {
     return {
       accountId: kw.text.decode(item.accountId),
@@ -317,17 +277,8 @@ const planTotal: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['accountId'],
-        build: (value) => ({ S: `ACCOUNT#${kw.partitionText(value.accountId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'TOTAL' }),
-        template: { literals: ['TOTAL'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['ACCOUNT#', ''], ['accountId'], [kw.partitionText]),
+      kw.sortKey('sk', ['TOTAL'], [], []),
     ],
   },
   patterns: {},
@@ -338,7 +289,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.ledger,
-      fingerprint: '87dad924ebf784e1',
+      fingerprint: '91e777555c043adf',
       definition: tables.ledger,
       layout: {
         'Counted.key.f4d79a27c865': { entity: 'Counted', kind: 'key', name: 'key', signature: 'f4d79a27c865' },

@@ -454,21 +454,12 @@ const planInvitation: kw.EntityPlan = {
   name: 'Invitation',
   marker: { _entity: { S: 'Invitation' } },
   owns: (item) => item._entity?.S === 'Invitation',
-  members: {
-    tenantId: { attribute: 'tenantId', codec: kw.text },
-    tokenHash: { attribute: 'tokenHash', codec: kw.text },
-    email: { attribute: 'email', codec: kw.text },
-    expiresAt: { attribute: 'expiresAt', codec: kw.date },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Invitation' },
-      tenantId: kw.text.encode(value.tenantId),
-      tokenHash: kw.text.encode(value.tokenHash),
-      email: kw.text.encode(value.email),
-      expiresAt: kw.date.encode(value.expiresAt),
-    };
-  },
+  members: kw.members({
+    tenantId: kw.text,
+    tokenHash: kw.text,
+    email: kw.text,
+    expiresAt: kw.date,
+  }),
   decode(item) {
     return {
       tenantId: kw.text.decode(item.tenantId),
@@ -480,17 +471,8 @@ const planInvitation: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['tenantId', 'tokenHash'],
-        build: (value) => ({ S: `INVITATION#${kw.partitionText(value.tenantId)}#${kw.partitionText(value.tokenHash)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'INVITATION' }),
-        template: { literals: ['INVITATION'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['INVITATION#', '#', ''], ['tenantId', 'tokenHash'], [kw.partitionText, kw.partitionText]),
+      kw.sortKey('sk', ['INVITATION'], [], []),
     ],
   },
   patterns: {},
@@ -506,21 +488,12 @@ const planMember: kw.EntityPlan = {
   name: 'Member',
   marker: { _entity: { S: 'Member' } },
   owns: (item) => item._entity?.S === 'Member',
-  members: {
-    tenantId: { attribute: 'tenantId', codec: kw.text },
-    memberId: { attribute: 'memberId', codec: kw.text },
-    email: { attribute: 'email', codec: kw.text },
-    role: { attribute: 'role', codec: _Member_role },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Member' },
-      tenantId: kw.text.encode(value.tenantId),
-      memberId: kw.text.encode(value.memberId),
-      email: kw.text.encode(value.email),
-      role: _Member_role.encode(value.role),
-    };
-  },
+  members: kw.members({
+    tenantId: kw.text,
+    memberId: kw.text,
+    email: kw.text,
+    role: _Member_role,
+  }),
   decode(item) {
     return {
       tenantId: kw.text.decode(item.tenantId),
@@ -532,17 +505,8 @@ const planMember: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['tenantId'],
-        build: (value) => ({ S: `TENANT#${kw.partitionText(value.tenantId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['memberId'],
-        build: (value) => ({ S: `MEMBER#${kw.sortText(value.memberId)}` }),
-        template: { literals: ['MEMBER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['TENANT#', ''], ['tenantId'], [kw.partitionText]),
+      kw.sortKey('sk', ['MEMBER#', ''], ['memberId'], [kw.sortText]),
     ],
   },
   patterns: {},
@@ -552,21 +516,12 @@ const planSession: kw.EntityPlan = {
   name: 'Session',
   marker: { _entity: { S: 'Session' } },
   owns: (item) => item._entity?.S === 'Session',
-  members: {
-    tenantId: { attribute: 'tenantId', codec: kw.text },
-    tokenHash: { attribute: 'tokenHash', codec: kw.text },
-    memberId: { attribute: 'memberId', codec: kw.text },
-    expiresAt: { attribute: 'expiresAt', codec: kw.date },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Session' },
-      tenantId: kw.text.encode(value.tenantId),
-      tokenHash: kw.text.encode(value.tokenHash),
-      memberId: kw.text.encode(value.memberId),
-      expiresAt: kw.date.encode(value.expiresAt),
-    };
-  },
+  members: kw.members({
+    tenantId: kw.text,
+    tokenHash: kw.text,
+    memberId: kw.text,
+    expiresAt: kw.date,
+  }),
   decode(item) {
     return {
       tenantId: kw.text.decode(item.tenantId),
@@ -578,17 +533,8 @@ const planSession: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['tenantId', 'tokenHash'],
-        build: (value) => ({ S: `SESSION#${kw.partitionText(value.tenantId)}#${kw.partitionText(value.tokenHash)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'SESSION' }),
-        template: { literals: ['SESSION'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['SESSION#', '#', ''], ['tenantId', 'tokenHash'], [kw.partitionText, kw.partitionText]),
+      kw.sortKey('sk', ['SESSION'], [], []),
     ],
   },
   patterns: {},
@@ -604,26 +550,14 @@ const planTask: kw.EntityPlan = {
   name: 'Task',
   marker: { _entity: { S: 'Task' } },
   owns: (item) => item._entity?.S === 'Task',
-  members: {
-    tenantId: { attribute: 'tenantId', codec: kw.text },
-    taskId: { attribute: 'taskId', codec: kw.text },
-    title: { attribute: 'title', codec: kw.text },
+  members: kw.members({
+    tenantId: kw.text,
+    taskId: kw.text,
+    title: kw.text,
     status: { attribute: 'status', codec: _Task_status, fallback: () => 'open' },
     assigneeId: { attribute: 'assigneeId', codec: kw.text, optional: true },
     version: { attribute: 'version', codec: kw.number, fallback: () => 0 },
-  },
-  encode(value) {
-    const item: kw.Item = {
-      _entity: { S: 'Task' },
-      tenantId: kw.text.encode(value.tenantId),
-      taskId: kw.text.encode(value.taskId),
-      title: kw.text.encode(value.title),
-      status: _Task_status.encode(value.status),
-      version: kw.number.encode(value.version),
-    };
-    if (value.assigneeId !== undefined) item.assigneeId = kw.text.encode(value.assigneeId);
-    return item;
-  },
+  }),
   decode(item) {
     const value: kw.Values = {
       tenantId: kw.text.decode(item.tenantId),
@@ -638,17 +572,8 @@ const planTask: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['tenantId'],
-        build: (value) => ({ S: `TASKS#${kw.partitionText(value.tenantId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['taskId'],
-        build: (value) => ({ S: `TASK#${kw.sortText(value.taskId)}` }),
-        template: { literals: ['TASK#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['TASKS#', ''], ['tenantId'], [kw.partitionText]),
+      kw.sortKey('sk', ['TASK#', ''], ['taskId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -659,17 +584,8 @@ const planTask: kw.EntityPlan = {
       needs: ['assigneeId'],
       when: { status: ['open'] },
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['tenantId', 'assigneeId'],
-          build: (value) => ({ S: `TODO#${kw.partitionText(value.tenantId)}#${kw.partitionText(value.assigneeId)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['taskId'],
-          build: (value) => ({ S: `${kw.sortText(value.taskId)}` }),
-          template: { literals: ['', ''], encodings: [kw.sortText] },
-        },
+        kw.partitionKey('gsi1pk', ['TODO#', '#', ''], ['tenantId', 'assigneeId'], [kw.partitionText, kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', ''], ['taskId'], [kw.sortText]),
       ],
     },
   },
@@ -679,21 +595,12 @@ const planWorkspace: kw.EntityPlan = {
   name: 'Workspace',
   marker: { _entity: { S: 'Workspace' } },
   owns: (item) => item._entity?.S === 'Workspace',
-  members: {
-    tenantId: { attribute: 'tenantId', codec: kw.text },
-    name: { attribute: 'name', codec: kw.text },
-    slug: { attribute: 'slug', codec: kw.text },
-    freeSeats: { attribute: 'freeSeats', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Workspace' },
-      tenantId: kw.text.encode(value.tenantId),
-      name: kw.text.encode(value.name),
-      slug: kw.text.encode(value.slug),
-      freeSeats: kw.number.encode(value.freeSeats),
-    };
-  },
+  members: kw.members({
+    tenantId: kw.text,
+    name: kw.text,
+    slug: kw.text,
+    freeSeats: kw.number,
+  }),
   decode(item) {
     return {
       tenantId: kw.text.decode(item.tenantId),
@@ -705,17 +612,8 @@ const planWorkspace: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['tenantId'],
-        build: (value) => ({ S: `TENANT#${kw.partitionText(value.tenantId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'WORKSPACE' }),
-        template: { literals: ['WORKSPACE'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['TENANT#', ''], ['tenantId'], [kw.partitionText]),
+      kw.sortKey('sk', ['WORKSPACE'], [], []),
     ],
   },
   patterns: {},
@@ -726,7 +624,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.tracker,
-      fingerprint: 'b01f4c0588fec266',
+      fingerprint: 'ef02a90975dccfe4',
       definition: tables.tracker,
       layout: {
         'Invitation.key.464d54424252': { entity: 'Invitation', kind: 'key', name: 'key', signature: '464d54424252' },
@@ -747,17 +645,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'pk',
-                fields: ['tenantId'],
-                build: (value) => ({ S: `TENANT#${kw.partitionText(value.tenantId)}` }),
-              },
-              {
-                attribute: 'sk',
-                fields: [],
-                build: () => ({ S: '' }),
-                template: { literals: [''], encodings: [], open: true },
-              },
+              kw.partitionKey('pk', ['TENANT#', ''], ['tenantId'], [kw.partitionText]),
+              kw.sortKey('sk', [''], [], [], { open: true }),
             ],
           },
         },

@@ -314,19 +314,11 @@ const planCustomer: kw.EntityPlan = {
   name: 'Customer',
   marker: { _entity: { S: 'Customer' } },
   owns: (item) => item._entity?.S === 'Customer',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    email: { attribute: 'email', codec: kw.text },
-    name: { attribute: 'name', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Customer' },
-      customerId: kw.text.encode(value.customerId),
-      email: kw.text.encode(value.email),
-      name: kw.text.encode(value.name),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    email: kw.text,
+    name: kw.text,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -337,17 +329,8 @@ const planCustomer: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'PROFILE' }),
-        template: { literals: ['PROFILE'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['PROFILE'], [], []),
     ],
   },
   patterns: {
@@ -356,17 +339,8 @@ const planCustomer: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['email'],
-          build: (value) => ({ S: `EMAIL#${kw.partitionText(value.email)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: [],
-          build: () => ({ S: 'Customer#' }),
-          template: { literals: ['Customer#'], encodings: [] },
-        },
+        kw.partitionKey('gsi1pk', ['EMAIL#', ''], ['email'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['Customer#'], [], []),
       ],
     },
   },
@@ -376,23 +350,13 @@ const planLine: kw.EntityPlan = {
   name: 'Line',
   marker: { _entity: { S: 'Line' } },
   owns: (item) => item._entity?.S === 'Line',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    position: { attribute: 'position', codec: kw.number },
-    sku: { attribute: 'sku', codec: kw.text },
-    quantity: { attribute: 'quantity', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Line' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      position: kw.number.encode(value.position),
-      sku: kw.text.encode(value.sku),
-      quantity: kw.number.encode(value.quantity),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
+    position: kw.number,
+    sku: kw.text,
+    quantity: kw.number,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -406,17 +370,8 @@ const planLine: kw.EntityPlan = {
     partitionParts: 1,
     shared: true,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId', 'position'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}#LINE#${kw.sortNumber(value.position)}` }),
-        template: { literals: ['ORDER#', '#LINE#', ''], encodings: [kw.sortText, kw.sortNumber] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', '#LINE#', ''], ['orderId', 'position'], [kw.sortText, kw.sortNumber]),
     ],
   },
   patterns: {
@@ -425,17 +380,8 @@ const planLine: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['sku'],
-          build: (value) => ({ S: `SKU#${kw.partitionText(value.sku)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['orderId', 'position'],
-          build: (value) => ({ S: `${kw.sortText(value.orderId)}#${kw.sortNumber(value.position)}` }),
-          template: { literals: ['', '#', ''], encodings: [kw.sortText, kw.sortNumber] },
-        },
+        kw.partitionKey('gsi1pk', ['SKU#', ''], ['sku'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', '#', ''], ['orderId', 'position'], [kw.sortText, kw.sortNumber]),
       ],
     },
   },
@@ -446,26 +392,14 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
     status: { attribute: 'status', codec: _Order_status, fallback: () => 'open' },
-    placedAt: { attribute: 'placedAt', codec: kw.date },
-    total: { attribute: 'total', codec: kw.number },
+    placedAt: kw.date,
+    total: kw.number,
     returnBy: { attribute: 'returnBy', codec: kw.date, optional: true },
-  },
-  encode(value) {
-    const item: kw.Item = {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      status: _Order_status.encode(value.status),
-      placedAt: kw.date.encode(value.placedAt),
-      total: kw.number.encode(value.total),
-    };
-    if (value.returnBy !== undefined) item.returnBy = kw.date.encode(value.returnBy);
-    return item;
-  },
+  }),
   decode(item) {
     const value: kw.Values = {
       customerId: kw.text.decode(item.customerId),
@@ -481,17 +415,8 @@ const planOrder: kw.EntityPlan = {
     partitionParts: 1,
     shared: true,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {
@@ -500,17 +425,8 @@ const planOrder: kw.EntityPlan = {
       index: 'gsi1',
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'gsi1pk',
-          fields: ['status'],
-          build: (value) => ({ S: `STATUS#${kw.partitionText(value.status)}` }),
-        },
-        {
-          attribute: 'gsi1sk',
-          fields: ['placedAt', 'orderId'],
-          build: (value) => ({ S: `${kw.keyDate(value.placedAt)}#${kw.sortText(value.orderId)}` }),
-          template: { literals: ['', '#', ''], encodings: [kw.keyDate, kw.sortText] },
-        },
+        kw.partitionKey('gsi1pk', ['STATUS#', ''], ['status'], [kw.partitionText]),
+        kw.sortKey('gsi1sk', ['', '#', ''], ['placedAt', 'orderId'], [kw.keyDate, kw.sortText]),
       ],
     },
     byTotal: {
@@ -519,18 +435,8 @@ const planOrder: kw.EntityPlan = {
       local: true,
       partitionParts: 1,
       parts: [
-        {
-          attribute: 'pk',
-          fields: ['customerId'],
-          borrowed: true,
-          build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-        },
-        {
-          attribute: 'lsi1sk',
-          fields: ['total'],
-          build: (value) => ({ S: `${kw.sortNumber(value.total)}` }),
-          template: { literals: ['', ''], encodings: [kw.sortNumber] },
-        },
+        { ...kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]), borrowed: true },
+        kw.sortKey('lsi1sk', ['', ''], ['total'], [kw.sortNumber]),
       ],
     },
     unshipped: {
@@ -539,17 +445,8 @@ const planOrder: kw.EntityPlan = {
       partitionParts: 1,
       when: { status: ['open'] },
       parts: [
-        {
-          attribute: 'gsi2pk',
-          fields: ['customerId'],
-          build: (value) => ({ S: `UNSHIPPED#${kw.partitionText(value.customerId)}` }),
-        },
-        {
-          attribute: 'gsi2sk',
-          fields: ['placedAt'],
-          build: (value) => ({ S: `${kw.keyDate(value.placedAt)}` }),
-          template: { literals: ['', ''], encodings: [kw.keyDate] },
-        },
+        kw.partitionKey('gsi2pk', ['UNSHIPPED#', ''], ['customerId'], [kw.partitionText]),
+        kw.sortKey('gsi2sk', ['', ''], ['placedAt'], [kw.keyDate]),
       ],
     },
   },
@@ -560,7 +457,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.shop,
-      fingerprint: '129a1a551154df03',
+      fingerprint: '6862a18bb0e6840f',
       definition: tables.shop,
       layout: {
         'Customer.key.2f726638ff5d': { entity: 'Customer', kind: 'key', name: 'key', signature: '2f726638ff5d' },
@@ -579,17 +476,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'pk',
-                fields: ['customerId'],
-                build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-              },
-              {
-                attribute: 'sk',
-                fields: [],
-                build: () => ({ S: '' }),
-                template: { literals: [''], encodings: [], open: true },
-              },
+              kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+              kw.sortKey('sk', [''], [], [], { open: true }),
             ],
           },
         },
@@ -598,17 +486,8 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             partitionParts: 1,
             parts: [
-              {
-                attribute: 'pk',
-                fields: ['customerId'],
-                build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-              },
-              {
-                attribute: 'sk',
-                fields: ['orderId'],
-                build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-                template: { literals: ['ORDER#', ''], encodings: [kw.sortText], open: true },
-              },
+              kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+              kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText], { open: true }),
             ],
           },
         },

@@ -80,17 +80,10 @@ const planPage: kw.EntityPlan = {
   name: 'Page',
   marker: { _entity: { S: 'Page' } },
   owns: (item) => item._entity?.S === 'Page',
-  members: {
-    pageId: { attribute: 'pageId', codec: kw.number },
-    text: { attribute: 'text', codec: kw.text },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Page' },
-      pageId: kw.number.encode(value.pageId),
-      text: kw.text.encode(value.text),
-    };
-  },
+  members: kw.members({
+    pageId: kw.number,
+    text: kw.text,
+  }),
   decode(item) {
     return {
       pageId: kw.number.decode(item.pageId),
@@ -100,17 +93,8 @@ const planPage: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['pageId'],
-        build: (value) => ({ S: `PAGE#${kw.partitionNumber(value.pageId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: [],
-        build: () => ({ S: 'PAGE' }),
-        template: { literals: ['PAGE'], encodings: [] },
-      },
+      kw.partitionKey('pk', ['PAGE#', ''], ['pageId'], [kw.partitionNumber]),
+      kw.sortKey('sk', ['PAGE'], [], []),
     ],
   },
   patterns: {},
@@ -121,7 +105,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.archive,
-      fingerprint: 'c969da1b98b34c26',
+      fingerprint: 'a1ab0b9bd0fa099d',
       definition: tables.archive,
       layout: { 'Page.key.f4b4c028cb85': { entity: 'Page', kind: 'key', name: 'key', signature: 'f4b4c028cb85' } },
       entities: [planPage],

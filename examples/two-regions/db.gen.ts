@@ -96,21 +96,12 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    placedAt: { attribute: 'placedAt', codec: kw.date },
-    takenIn: { attribute: 'takenIn', codec: kw.text },
-    total: { attribute: 'total', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      placedAt: kw.date.encode(value.placedAt),
-      takenIn: kw.text.encode(value.takenIn),
-      total: kw.number.encode(value.total),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    placedAt: kw.date,
+    takenIn: kw.text,
+    total: kw.number,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -122,17 +113,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['placedAt'],
-        build: (value) => ({ S: `ORDER#${kw.keyDate(value.placedAt)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.keyDate] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['placedAt'], [kw.keyDate]),
     ],
   },
   patterns: {},
@@ -143,7 +125,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.orders,
-      fingerprint: '1f72d0a135ca6603',
+      fingerprint: 'fb3d0e37f15f3187',
       definition: tables.orders,
       layout: {
         'Order.key.32ae4c6e4f9d': { entity: 'Order', kind: 'key', name: 'key', signature: '32ae4c6e4f9d' },

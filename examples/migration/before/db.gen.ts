@@ -95,21 +95,12 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    customerId: { attribute: 'customerId', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    status: { attribute: 'status', codec: _Order_status },
-    qty: { attribute: 'qty', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      customerId: kw.text.encode(value.customerId),
-      orderId: kw.text.encode(value.orderId),
-      status: _Order_status.encode(value.status),
-      qty: kw.number.encode(value.qty),
-    };
-  },
+  members: kw.members({
+    customerId: kw.text,
+    orderId: kw.text,
+    status: _Order_status,
+    qty: kw.number,
+  }),
   decode(item) {
     return {
       customerId: kw.text.decode(item.customerId),
@@ -121,17 +112,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['customerId'],
-        build: (value) => ({ S: `CUSTOMER#${kw.partitionText(value.customerId)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `O#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['O#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
+      kw.sortKey('sk', ['O#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {},
@@ -142,7 +124,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.ledger,
-      fingerprint: '95b3b5bddf95508e',
+      fingerprint: '74cb4666c7a2f780',
       definition: tables.ledger,
       layout: {
         'Order.key.2b35342f5ec0': { entity: 'Order', kind: 'key', name: 'key', signature: '2b35342f5ec0' },

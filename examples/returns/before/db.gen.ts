@@ -94,21 +94,12 @@ const planOrder: kw.EntityPlan = {
   name: 'Order',
   marker: { _entity: { S: 'Order' } },
   owns: (item) => item._entity?.S === 'Order',
-  members: {
-    userName: { attribute: 'userName', codec: kw.text },
-    orderId: { attribute: 'orderId', codec: kw.text },
-    returnDate: { attribute: 'returnDate', codec: kw.date },
-    amount: { attribute: 'amount', codec: kw.number },
-  },
-  encode(value) {
-    return {
-      _entity: { S: 'Order' },
-      userName: kw.text.encode(value.userName),
-      orderId: kw.text.encode(value.orderId),
-      returnDate: kw.date.encode(value.returnDate),
-      amount: kw.number.encode(value.amount),
-    };
-  },
+  members: kw.members({
+    userName: kw.text,
+    orderId: kw.text,
+    returnDate: kw.date,
+    amount: kw.number,
+  }),
   decode(item) {
     return {
       userName: kw.text.decode(item.userName),
@@ -120,17 +111,8 @@ const planOrder: kw.EntityPlan = {
   key: {
     partitionParts: 1,
     parts: [
-      {
-        attribute: 'pk',
-        fields: ['userName'],
-        build: (value) => ({ S: `USER#${kw.partitionText(value.userName)}` }),
-      },
-      {
-        attribute: 'sk',
-        fields: ['orderId'],
-        build: (value) => ({ S: `ORDER#${kw.sortText(value.orderId)}` }),
-        template: { literals: ['ORDER#', ''], encodings: [kw.sortText] },
-      },
+      kw.partitionKey('pk', ['USER#', ''], ['userName'], [kw.partitionText]),
+      kw.sortKey('sk', ['ORDER#', ''], ['orderId'], [kw.sortText]),
     ],
   },
   patterns: {},
@@ -141,7 +123,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
   const plans: kw.TablePlan[] = [
     {
       model: model.returns,
-      fingerprint: '84168ef3e549f908',
+      fingerprint: 'a749ee0b73e692c5',
       definition: tables.returns,
       layout: {
         'Order.key.b69cc6eb7b4d': { entity: 'Order', kind: 'key', name: 'key', signature: 'b69cc6eb7b4d' },

@@ -128,6 +128,7 @@ export function clientFileText(tables: readonly PlannedTable[], modelImport: str
   const entityPlans = tables.flatMap((table) => table.entities.map((entity) => entityPlanText(codecs, table, entity)));
   const tablePlans = tables.map((table) => tablePlanText(codecs, table));
   const names = tables.map(({ name }) => `${propertyName(name)}: kw.CreateTableInput`).join('; ');
+  const hasUpgrades = tables.some(({ entities }) => entities.some(({ upgrades }) => upgrades.length > 0));
   const sections = [
     [HEADER, "import * as kw from 'keyweave/runtime';", `import * as model from ${literal(modelImport)};`].join('\n'),
     ...tables.flatMap((table) => table.entities.map(entityTypesText)),
@@ -144,7 +145,7 @@ export function clientFileText(tables: readonly PlannedTable[], modelImport: str
       'Makes a client on an engine, such as `postgres()` or `aws()`.',
       block('export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db', [
         `${block('const plans: kw.TablePlan[] =', tablePlans, '[]')};`,
-        'return kw.connect<Db>(plans, engine, options);',
+        `return kw.connect<Db>(plans, engine, options${hasUpgrades ? ', kw.withUpgrades' : ''});`,
       ]),
     ),
   ];

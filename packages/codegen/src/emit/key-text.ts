@@ -13,7 +13,7 @@ import { refusesConstant, storedTemplates } from '../plan/overlap.ts';
 import type { PlannedTable } from '../plan/plan-table.ts';
 import type { CodecWriter } from '../schema/codec-text.ts';
 import { scalarType } from '../schema/value-type.ts';
-import { access, block, dataText, list, literal, propertyName, templateText } from './source-text.ts';
+import { access, block, dataText, list, literal, propertyName } from './source-text.ts';
 
 function encodingText(codecs: CodecWriter, entity: string, { field, encoding }: KeyField): string {
   if (typeof encoding === 'string') return `kw.${encoding}`;
@@ -32,35 +32,26 @@ function partText(
 ): string {
   const { literals, fields, plain, borrowed, open } = template;
   const names = fields.map(({ field }) => field.name);
-  const lines = [
-    `attribute: ${literal(attribute)},`,
-    `fields: ${dataText(names)},`,
-    ...(borrowed ? ['borrowed: true,'] : []),
-  ];
   if (plain) {
     const { name, type } = (fields[0] as KeyField).field;
     return block('', [
-      ...lines,
+      `attribute: ${literal(attribute)},`,
+      `fields: ${dataText(names)},`,
+      ...(borrowed ? ['borrowed: true,'] : []),
       `build: (value) => ${codecs.codec(type, `${entity}_${name}`)}.encode(${access('value', name)}),`,
     ]);
   }
-  const encodings = fields.map((field) => encodingText(codecs, entity, field));
-  const text = literals.map(
-    (piece, position) =>
-      templateText(piece) +
-      (position < names.length ? `\${${encodings[position]}(${access('value', names[position] as string)})}` : ''),
-  );
-  lines.push(
-    names.length === 0
-      ? `build: () => ({ S: ${literal(literals[0])} }),`
-      : `build: (value) => ({ S: \`${text.join('')}\` }),`,
-  );
-  if (isSort) {
-    const unordered = fields.filter((field) => !field.ordered).map(({ field }) => field.name);
-    const traits = (unordered.length > 0 ? `, unordered: ${dataText(unordered)}` : '') + (open ? ', open: true' : '');
-    lines.push(`template: { literals: ${list(literals.map(literal))}, encodings: ${list(encodings)}${traits} },`);
-  }
-  return block('', lines);
+  const unordered = fields.filter((field) => !field.ordered).map(({ field }) => field.name);
+  const traits = { unordered: unordered.length > 0 ? unordered : undefined, open: open || undefined };
+  const pieces = [
+    literal(attribute),
+    list(literals.map(literal)),
+    list(names.map(literal)),
+    list(fields.map((field) => encodingText(codecs, entity, field))),
+    ...(isSort && (traits.unordered || traits.open) ? [dataText(traits)] : []),
+  ];
+  const part = `kw.${isSort ? 'sortKey' : 'partitionKey'}(${pieces.join(', ')})`;
+  return borrowed ? `{ ...${part}, borrowed: true }` : part;
 }
 
 /** A `Pattern`. `placed` is the pattern whose index it is in, where that is another's, as for a collection. */

@@ -1,5 +1,5 @@
 import { access, block, list, literal, propertyName } from '../emit/source-text.ts';
-import { type Field, isRequiredSet, scalarType, type ValueType } from './value-type.ts';
+import { type Field, scalarType, type ValueType } from './value-type.ts';
 
 /** Writes the codecs of a generated file. Each one that is not a plain scalar becomes a constant, once. */
 export class CodecWriter {
@@ -52,7 +52,7 @@ export class CodecWriter {
       case 'union': {
         const options = this.#codecs(type.options, hint);
         const members = type.fields.map((field) => memberText(field, this.codec(field.type, `${hint}_${field.name}`)));
-        return `kw.union(${options}${members.length > 0 ? `, ${block('', members)}` : ''})`;
+        return `kw.union(${options}${members.length > 0 ? `, ${membersText(members)}` : ''})`;
       }
       case 'null':
         return 'kw.nothing';
@@ -79,52 +79,40 @@ export class CodecWriter {
     return list(types.map((type, position) => this.codec(type, `${hint}_${position}`)));
   }
 
-  /** The members of a `Shape`: a table of the fields, and straight-line functions that encode and decode them. */
-  shape(
-    fields: readonly Field[],
-    hint: string,
-    constants: readonly string[] = [],
-    unstored: readonly string[] = [],
-  ): string[] {
+  /** The members of a `Shape`: a table of the fields, and a straight-line function that decodes them. */
+  shape(fields: readonly Field[], hint: string): string[] {
     const members: string[] = [];
-    const encode = { always: [...constants], sometimes: [] as string[] };
     const decode = { always: [] as string[], sometimes: [] as string[] };
     for (const field of fields) {
       const { name, attribute, optional, fallback } = field;
       const codec = this.codec(field.type, `${hint}_${name}`);
       members.push(memberText(field, codec));
-      const value = access('value', name);
       const stored = attribute in Object.prototype ? `kw.own(item, ${literal(attribute)})` : access('item', attribute);
-      const [encoded, decoded] = [`${codec}.encode(${value})`, `${codec}.decode(${stored})`];
-      const isPresent = optional
-        ? `${value} !== undefined`
-        : isRequiredSet(field)
-          ? `(${value} as Set<unknown>)?.size !== 0`
-          : undefined;
-      if (unstored.includes(name)) encode.always.push(`// ${literal(name)} is stored only in the key.`);
-      else if (isPresent) encode.sometimes.push(`if (${isPresent}) ${access('item', attribute)} = ${encoded};`);
-      else encode.always.push(`${propertyName(attribute)}: ${encoded},`);
-      if (optional) decode.sometimes.push(`if (${stored} !== undefined) ${value} = ${decoded};`);
+      const decoded = `${codec}.decode(${stored})`;
+      if (optional) decode.sometimes.push(`if (${stored} !== undefined) ${access('value', name)} = ${decoded};`);
       else
         decode.always.push(
           `${propertyName(name)}: ${fallback ? `${stored} === undefined ? ${fallback} : ` : ''}${decoded},`,
         );
     }
-    const isEmpty = fields.length === 0;
     return [
-      `${block('members:', members)},`,
-      `${block(`encode(${isEmpty ? '' : 'value'})`, body('item', 'kw.Item', encode))},`,
-      `${block(`decode(${isEmpty ? '' : 'item'})`, body('value', 'kw.Values', decode))},`,
+      `members: ${membersText(members)},`,
+      `${block(`decode(${fields.length === 0 ? '' : 'item'})`, decodingBody(decode))},`,
     ];
   }
 }
 
+function membersText(members: readonly string[]): string {
+  return `kw.members(${block('', members)})`;
+}
+
 function memberText({ name, attribute, optional, fallback }: Field, codec: string): string {
   const traits = (optional ? ', optional: true' : '') + (fallback ? `, fallback: () => ${fallback}` : '');
+  if (attribute === name && !traits) return `${propertyName(name)}: ${codec},`;
   return `${propertyName(name)}: { attribute: ${literal(attribute)}, codec: ${codec}${traits} },`;
 }
 
-function body(name: string, type: string, { always, sometimes }: { always: string[]; sometimes: string[] }): string[] {
+function decodingBody({ always, sometimes }: { always: string[]; sometimes: string[] }): string[] {
   if (sometimes.length === 0) return [`${block('return', always)};`];
-  return [`${block(`const ${name}: ${type} =`, always)};`, ...sometimes, `return ${name};`];
+  return [`${block('const value: kw.Values =', always)};`, ...sometimes, 'return value;'];
 }

@@ -1,7 +1,8 @@
 import { pick } from '@keyweave/core/client/derivations';
-import { Expression } from '@keyweave/core/client/expression';
+import { Expression, joined, type Step } from '@keyweave/core/client/expression';
 import { metered } from '@keyweave/core/client/measure';
-import { fill } from '@keyweave/core/client/reads/page';
+import { splitPath } from '@keyweave/core/client/paths';
+import { fill } from '@keyweave/core/client/reads/reader';
 import type { AttributeValue, Item } from '@keyweave/core/engine/attribute-value';
 import type { QueryInput } from '@keyweave/core/engine/item-operations';
 import { isReserved } from '@keyweave/core/keys/reserved';
@@ -26,19 +27,28 @@ const TERMS: Readonly<Record<Operator, (name: string, first?: string, second?: s
   missing: (name) => `attribute_not_exists(${name})`,
 };
 
+function termAt(expression: Expression, path: readonly Step[], { operator, values }: Test): string {
+  return TERMS[operator](expression.path(path), ...values.map((value) => expression.value(value)));
+}
+
+/** `a.b` can be a path into a map or an attribute's own name, and a filter looks at both. */
+function filterTerm(expression: Expression, test: Test): string {
+  const steps = splitPath(test.name) ?? [];
+  const isPath = typeof steps[0] === 'string' && steps[0] !== test.name;
+  const terms = (isPath ? [[test.name], steps] : [[test.name]]).map((path) => termAt(expression, path, test));
+  // These two hold where there is nothing, so the reading that finds nothing must not decide.
+  return joined(test.operator === 'ne' || test.operator === 'missing' ? 'AND' : 'OR', terms);
+}
+
 function requestFor({ table, index, keys = [], filters = [], descending }: PageRequest): QueryInput {
   const expression = new Expression();
-  const all = (tests: readonly Test[]): string =>
-    tests
-      .map(({ name, operator, values }) =>
-        TERMS[operator](expression.name(name), ...values.map((value) => expression.value(value))),
-      )
-      .join(' AND ');
+  const keyTerms = keys.map((test) => termAt(expression, [test.name], test));
+  const filterTerms = filters.map((test) => filterTerm(expression, test));
   return expression.attachTo<QueryInput>({
     TableName: table,
     ...(index && { IndexName: index }),
-    ...(keys.length > 0 && { KeyConditionExpression: all(keys), ScanIndexForward: !descending }),
-    ...(filters.length > 0 && { FilterExpression: all(filters) }),
+    ...(keys.length > 0 && { KeyConditionExpression: keyTerms.join(' AND '), ScanIndexForward: !descending }),
+    ...(filters.length > 0 && { FilterExpression: filterTerms.join(' AND ') }),
   });
 }
 

@@ -5,20 +5,19 @@ import type { MigrateOptions, MigrateResult } from '../migrate/types.ts';
 import { fingerprint } from '../model/fingerprint.ts';
 import type { Difference } from '../push/diff.ts';
 import type { PushOptions, PushResult } from '../push/push.ts';
-import { UpgradingEngine } from '../upgrade/upgrading-engine.ts';
-import { entityNamed, getMany, transactGet } from './batches/get-many.ts';
-import { type BatchEntry, type BatchResult, writeMany } from './batches/write-many.ts';
+import type { Inputs } from './batches/write-inputs.ts';
+import type { BatchResult } from './batches/write-many.ts';
 import { Keyring } from './encryption.ts';
 import type { Entity } from './entity.ts';
 import { EntityMethods } from './entity-client.ts';
 import { metered } from './measure.ts';
+import { onDemand } from './on-demand.ts';
 import type { CollectionPlan, TablePlan, Values } from './plan.ts';
 import { CollectionBuilder } from './reads/query.ts';
 import type { Target } from './reads/source.ts';
 import { Session } from './session.ts';
-import { Table } from './table.ts';
+import { staleClient, Table } from './table.ts';
 import type { CallOptions, DbOptions, Measured } from './types.ts';
-import { intentFor } from './writes/intents.ts';
 import { transact } from './writes/transact.ts';
 
 const SESSION = Symbol.for('keyweave.session');
@@ -69,32 +68,16 @@ class DbMethods {
     return transact(this[SESSION], describe);
   }
 
-  transactGet(keys: unknown): Promise<unknown> {
-    return transactGet(this[SESSION], keys);
+  async transactGet(keys: unknown): Promise<unknown> {
+    return (await onDemand()).transactGet(this[SESSION], keys);
   }
 
-  getMany(keys: unknown, options?: { consistent?: boolean }): Promise<unknown> {
-    return getMany(this[SESSION], keys, { consistent: options?.consistent === true });
+  async getMany(keys: unknown, options?: { consistent?: boolean }): Promise<unknown> {
+    return (await onDemand()).getMany(this[SESSION], keys, { consistent: options?.consistent === true });
   }
 
-  writeMany(writes: Iterable<Values> | AsyncIterable<Values>): Promise<BatchResult> {
-    const session = this[SESSION];
-    return writeMany(
-      session,
-      writes,
-      [],
-      (input): BatchEntry => ({
-        entity: input?.entity as string,
-        input,
-        intent() {
-          const entity = entityNamed(session, input?.entity);
-          if ('put' in input === 'delete' in input)
-            throw invalidInput('Each write is { entity, put } or { entity, delete }');
-          const verb = 'put' in input ? 'put' : 'delete';
-          return intentFor(session, entity, verb, input[verb], undefined);
-        },
-      }),
-    );
+  async writeMany(writes: Inputs<Values>): Promise<BatchResult> {
+    return (await onDemand()).writeMixed(this[SESSION], writes);
   }
 
   parse(item: Item | undefined): { entity: string; item: unknown } | undefined {
@@ -147,20 +130,18 @@ function checkSetup(plans: readonly TablePlan[], engine: Engine, options: DbOpti
     const cause = !OPTIONS.includes(name) ? 'is not an option' : value === undefined ? 'is undefined' : undefined;
     if (cause) throw new KeyweaveError('InvalidConfig', `createDb: ${name} ${cause}`);
   }
-  for (const { model, definition, fingerprint: generated } of plans) {
-    if (!model || fingerprint(model) !== generated) {
-      throw new KeyweaveError(
-        'StaleClient',
-        `The model of "${definition.TableName}" has changed since this client was generated. Run \`keyweave generate\``,
-      );
-    }
-  }
+  for (const plan of plans) if (!plan.model || fingerprint(plan.model) !== plan.fingerprint) throw staleClient(plan);
 }
 
 const OPTIONS = ['tablePrefix', 'cursorSecret', 'encryptionKeys', 'now'];
 
-/** What a generated `createDb` calls. */
-export function connect<Db>(plans: readonly TablePlan[], engine: Engine, options: DbOptions = {}): Db {
+/** What a generated `createDb` calls. It passes `withUpgrades` if the model has any, so other bundles lack their code. */
+export function connect<Db>(
+  plans: readonly TablePlan[],
+  engine: Engine,
+  options: DbOptions = {},
+  withUpgrades?: (session: Session, keyring: Keyring | undefined) => Session,
+): Db {
   checkSetup(plans, engine, options);
   const { tablePrefix = '', cursorSecret, encryptionKeys, now = (): number => Date.now() } = options;
   const keyring = encryptionKeys === undefined ? undefined : new Keyring('encryptionKeys', encryptionKeys);
@@ -183,6 +164,5 @@ export function connect<Db>(plans: readonly TablePlan[], engine: Engine, options
   }
   const cursorKeyring = cursorSecret === undefined ? undefined : new Keyring('cursorSecret', cursorSecret);
   const session = new Session({ engine, tables, entities, cursorKeyring, now, turns: new Map() }, { engine });
-  const hasUpgrades = [...entities.values()].some(({ upgrader }) => upgrader);
-  return new Client(hasUpgrades ? session.with({ engine: new UpgradingEngine(session) }) : session) as Db;
+  return new Client(withUpgrades?.(session, keyring) ?? session) as Db;
 }

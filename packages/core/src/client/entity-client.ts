@@ -1,8 +1,9 @@
 import type { Item } from '../engine/attribute-value.ts';
 import { invalidInput } from '../errors.ts';
-import { getMany } from './batches/get-many.ts';
-import { type BatchEntry, type BatchResult, writeMany } from './batches/write-many.ts';
+import type { Inputs } from './batches/write-inputs.ts';
+import type { BatchResult } from './batches/write-many.ts';
 import type { Entity } from './entity.ts';
+import { onDemand } from './on-demand.ts';
 import type { Pattern, Values } from './plan.ts';
 import { GET_OPTIONS, type GetArguments, get, getRequest, storedKey } from './reads/get.ts';
 import { QueryBuilder } from './reads/query.ts';
@@ -14,12 +15,7 @@ import { checkOptions } from './writes/intent.ts';
 import { intentFor, type Verb, type WriteArguments } from './writes/intents.ts';
 import { singleRequest, type Wanted, write } from './writes/write.ts';
 
-type Inputs = Iterable<unknown> | AsyncIterable<unknown>;
 type Written = Promise<Values | undefined>;
-
-function batchEntry(session: Session, entity: Entity, verb: 'put' | 'delete', input: unknown): BatchEntry {
-  return { entity: entity.name, input, intent: () => intentFor(session, entity, verb, input, undefined) };
-}
 
 function targetOf(entity: Entity, method: string, pattern: Pattern | undefined): Target {
   return {
@@ -91,15 +87,16 @@ export class EntityMethods {
   async getMany(keys: Inputs, options?: GetArguments): Promise<(Values | undefined)[]> {
     const { name } = this.#entity;
     checkOptions(this.#entity, 'getMany', options, GET_OPTIONS);
+    const { getMany } = await onDemand();
     return (await getMany(this.#session, { [name]: keys }, options))[name] as Values[];
   }
 
-  putMany(items: Inputs): Promise<BatchResult> {
-    return writeMany(this.#session, items, [], (item) => batchEntry(this.#session, this.#entity, 'put', item));
+  async putMany(items: Inputs): Promise<BatchResult> {
+    return (await onDemand()).writeEach(this.#session, this.#entity, 'put', items);
   }
 
-  deleteMany(keys: Inputs): Promise<BatchResult> {
-    return writeMany(this.#session, keys, [], (key) => batchEntry(this.#session, this.#entity, 'delete', key));
+  async deleteMany(keys: Inputs): Promise<BatchResult> {
+    return (await onDemand()).writeEach(this.#session, this.#entity, 'delete', keys);
   }
 
   query(given: unknown): QueryBuilder {

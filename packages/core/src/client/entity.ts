@@ -1,5 +1,6 @@
 import type { $ZodCheck, $ZodObject } from 'zod/v4/core';
 import { Mismatch } from '../codecs/codec.ts';
+import { type FieldEncoder, fieldEncoder } from '../codecs/containers.ts';
 import { type AttributeValue, getOwn, type Item } from '../engine/attribute-value.ts';
 import { invalidInput, KeyweaveError } from '../errors.ts';
 import { withKeyOnly } from '../keys/key-only.ts';
@@ -8,7 +9,7 @@ import { type EntityModel, type TimestampFields, timestampFields, uniqueConstrai
 import type { EntityOptions } from '../model/options.ts';
 import { ownChecks } from '../model/zod-shape.ts';
 import { refuseNewerShape, SHAPE_ATTRIBUTE } from '../upgrade/shape.ts';
-import { origins, type Upgrader } from '../upgrade/upgrader.ts';
+import type { Upgrader } from '../upgrade/upgrader.ts';
 import { type Dependent, dependent, includes, pick, withShards } from './derivations.ts';
 import type { FieldCipher } from './encryption.ts';
 import { childPath, fieldPath, type Path, splitPath } from './paths.ts';
@@ -30,9 +31,10 @@ export class Entity {
   readonly unique: readonly (readonly string[])[];
   /** How many upgrades it has. */
   readonly shape: number;
-  /** Set by its table, if it has any. */
+  /** Set by `withUpgrades`, if it has any. */
   upgrader: Upgrader | undefined;
   readonly #keyParts: readonly KeyPart[];
+  readonly #encodeFields: FieldEncoder;
   readonly #fields = new Map<string, Path>();
 
   constructor(
@@ -47,6 +49,7 @@ export class Entity {
     this.rules = ownChecks(this.schema);
     this.keyFields = [...new Set(plan.key.parts.flatMap((part) => part.fields))];
     this.#keyParts = withShards(plan.key, plan.key).parts;
+    this.#encodeFields = fieldEncoder(plan.members, model.options.keyOnly);
     const patterns = Object.values(plan.patterns).map((pattern) => withShards(pattern, plan.key));
     this.dependents = [...patterns, ...(plan.expiry ? [plan.expiry] : [])].map(dependent);
     this.timestamps = timestampFields(model.options);
@@ -111,7 +114,7 @@ export class Entity {
     if (isReserved(item[this.table.partitionKey] as AttributeValue)) {
       throw invalidInput(`${this.name}: this partition key is reserved (${RESERVED_PREFIX})`, { entity: this.name });
     }
-    if (this.upgrader) origins.set(item[this.table.partitionKey] as AttributeValue, { entity: this, values });
+    this.upgrader?.noteOrigin(item, values);
     return item;
   }
 
@@ -140,7 +143,7 @@ export class Entity {
   encode(values: Values): Item {
     let item: Item;
     try {
-      item = this.plan.encode(values);
+      item = this.#encodeFields(values, Object.assign({}, this.plan.marker));
     } catch (error) {
       for (const field in this.plan.members) {
         if (getOwn(values, field) !== undefined) this.encodeAt(this.path(field), values[field]);

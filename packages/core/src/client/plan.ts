@@ -5,6 +5,7 @@ import type { CreateTableInput } from '../engine/table-operations.ts';
 import type { KeyEncoding } from '../keys/encodings.ts';
 import type { KeyOnlyField } from '../keys/key-only.ts';
 import type { TableModel } from '../model/define-table.ts';
+import type { FieldCipher } from './encryption.ts';
 
 // What `keyweave generate` emits, and the client runs.
 
@@ -79,6 +80,8 @@ export interface EntityPlan extends Shape {
   readonly patterns: Readonly<Record<string, Pattern>>;
   /** Copies the `ttl` field to the table's TTL attribute. */
   readonly expiry?: Derivation;
+  /** Given if it has encrypted fields, so that other models' bundles lack the code. */
+  readonly Cipher?: typeof FieldCipher;
   readonly upgrades?: readonly UpgradePlan[];
   /** The fields that are stored only inside a key. */
   readonly keyOnly?: Readonly<Record<string, KeyOnlyField>>;

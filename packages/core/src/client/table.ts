@@ -1,8 +1,15 @@
+import { KeyweaveError } from '../errors.ts';
 import type { EntityModel } from '../model/define-table.ts';
-import { Upgrader } from '../upgrade/upgrader.ts';
-import { FieldCipher, type Keyring } from './encryption.ts';
+import type { FieldCipher, Keyring } from './encryption.ts';
 import { Entity } from './entity.ts';
 import type { EntityPlan, TablePlan } from './plan.ts';
+
+export function staleClient({ definition }: TablePlan): KeyweaveError {
+  return new KeyweaveError(
+    'StaleClient',
+    `The model of "${definition.TableName}" has changed since this client was generated. Run \`keyweave generate\``,
+  );
+}
 
 /** One table of a client, under its name in this environment. */
 export class Table {
@@ -32,8 +39,6 @@ export class Table {
       const model = models.get(entity.name) as EntityModel;
       return new Entity(this, entity, model, this.#cipherFor(entity, model, keyring));
     });
-    for (const entity of this.entities)
-      if (entity.plan.upgrades) entity.upgrader = new Upgrader(entity, entity.plan.upgrades, keyring);
     for (const [id, { kind, entity, name }] of Object.entries(plan.layout)) {
       if (kind === 'unique') this.uniqueIds.set(`${entity}.${name}`, id);
       if (kind === 'field') this.fieldIds.set(entity, [...(this.fieldIds.get(entity) ?? []), { id, field: name }]);
@@ -47,7 +52,8 @@ export class Table {
 
   #cipherFor(plan: EntityPlan, { options }: EntityModel, keyring: Keyring | undefined): FieldCipher | undefined {
     if (!options.encrypted?.length) return undefined;
+    if (!plan.Cipher) throw staleClient(this.plan);
     const attributes = new Map(options.encrypted.map((field) => [field, plan.members[field]?.attribute as string]));
-    return new FieldCipher(plan.name, attributes, this.keyAttributes, keyring);
+    return new plan.Cipher(plan.name, attributes, this.keyAttributes, keyring);
   }
 }

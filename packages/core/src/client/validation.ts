@@ -7,7 +7,9 @@ import { withProtoKeys } from './proto-keys.ts';
 
 /** Runs a schema, and turns its refusal into `InvalidInput`. `at` is where the value sits in the item. */
 export function parse(entity: string, schema: $ZodType, input: unknown, at?: Path): unknown {
-  return withProtoKeys(schema, input, accepted(entity, safeParse(schema, input), at), {
+  const output = accepted(entity, safeParse(schema, input), at);
+  if (typeof output !== 'object') return output;
+  return withProtoKeys(schema, input, output, {
     parse: (part, value) => parse(entity, part, value, at),
     recheck: (whole, value) => recheck(entity, unwrap(whole).checks, value, at),
   });

@@ -25,6 +25,16 @@ export interface Member {
 
 export type Members = Readonly<Record<string, Member>>;
 
+/** A codec alone stands for a required field that is stored under its own name. */
+export function members(given: Readonly<Record<string, Codec | Member>>): Members {
+  const all = { ...given };
+  for (const name in all) {
+    const codec = all[name] as Codec | Member;
+    if (!('codec' in codec)) all[name] = { attribute: name, codec };
+  }
+  return all as Members;
+}
+
 /** Thrown by codecs, which know no field names. The entity that catches it says where it happened. */
 export class Mismatch extends Error {}
 

@@ -1,6 +1,6 @@
 import { isSet } from 'node:util/types';
 import type { AttributeValue, Item, ScalarType } from '../engine/attribute-value.ts';
-import { type Codec, expected, type Members } from './codec.ts';
+import { type Codec, expected, isAbsentWhenEmpty, type Member, type Members } from './codec.ts';
 
 export function nullable<Value>(inner: Codec<Value>): Codec<Value | null> {
   return {
@@ -39,18 +39,42 @@ export function set<Value>(type: ScalarType, element: Codec<Value>): Codec<Set<V
   };
 }
 
-/** The generated, straight-line conversions of an object's fields. */
+/** An object's fields, and the generated, straight-line function that decodes them. */
 export interface Shape {
   readonly members: Members;
-  encode(value: Record<string, unknown>): Item;
   decode(item: Item): Record<string, unknown>;
 }
 
+export type FieldEncoder = (value: Record<string, unknown>, item: Item) => Item;
+
+/**
+ * Adds an object's fields to `item`. Unlike decoding, which a query does by the hundred, this is not generated: the code
+ * would be a fourth of each entity's share of a bundle.
+ */
+export function fieldEncoder(members: Members, unstored: readonly string[] = []): FieldEncoder {
+  let fields: (Member & { name: string })[] | undefined;
+  return (value, item) => {
+    fields ??= Object.entries(members)
+      .filter(([name]) => !unstored.includes(name))
+      .map(([name, { attribute, codec, optional }]) => ({ name, attribute, codec, optional }));
+    for (const field of fields) {
+      const given = value[field.name];
+      const isAbsent =
+        given === undefined
+          ? field.optional
+          : typeof given === 'object' && isAbsentWhenEmpty(field) && (given as Set<unknown> | null)?.size === 0;
+      if (!isAbsent) item[field.attribute] = field.codec.encode(given);
+    }
+    return item;
+  };
+}
+
 export function object(shape: Shape): Codec {
+  const encodeFields = fieldEncoder(shape.members);
   return {
     kind: 'object',
     members: shape.members,
-    encode: (value) => ({ M: isPlainObject(value) ? shape.encode(value) : expected('an object') }),
+    encode: (value) => ({ M: isPlainObject(value) ? encodeFields(value, {}) : expected('an object') }),
     decode: (stored) => shape.decode(stored?.M ?? expected('a map')),
   };
 }

@@ -7,22 +7,23 @@ import { lazy, record } from './structures.ts';
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
-const inner = lazy(() => dynamic);
+function codecsByTag(): Readonly<Record<string, Codec>> {
+  const inner = lazy(() => dynamic);
+  return {
+    S: text,
+    N: number,
+    BOOL: boolean,
+    NULL: nothing,
+    B: bytes,
+    L: list(inner),
+    M: record(inner),
+    SS: set('S', text),
+    NS: set('N', number),
+    BS: set('B', bytes),
+  };
+}
 
-const BY_TAG = {
-  S: text,
-  N: number,
-  BOOL: boolean,
-  NULL: nothing,
-  B: bytes,
-  L: list(inner),
-  M: record(inner),
-  SS: set('S', text),
-  NS: set('N', number),
-  BS: set('B', bytes),
-};
-
-type Tag = keyof typeof BY_TAG;
+const BY_TAG = /* @__PURE__ */ codecsByTag();
 
 function tagOf(value: unknown): string {
   if (typeof value === 'string') return 'S';
@@ -37,7 +38,7 @@ function tagOf(value: unknown): string {
 }
 
 function codecFor(tag: string | undefined): Codec {
-  return BY_TAG[tag as Tag] ?? expected('JSON, binary, or a set that is not empty. Other types need a schema');
+  return BY_TAG[tag as string] ?? expected('JSON, binary, or a set that is not empty. Other types need a schema');
 }
 
 /** A value of no declared type. It takes only what its stored form alone can give back, so no dates or bigints. */

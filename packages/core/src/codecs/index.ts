@@ -1,4 +1,4 @@
-export type { Codec, Members } from './codec.ts';
+export { type Codec, members } from './codec.ts';
 export { list, nullable, object, type Shape, set } from './containers.ts';
 export { epochSeconds } from './date-text.ts';
 export { dynamic, type Json } from './dynamic.ts';

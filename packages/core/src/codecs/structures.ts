@@ -1,20 +1,21 @@
 import { isMap } from 'node:util/types';
 import { type AttributeValue, type Item, setOwn } from '../engine/attribute-value.ts';
 import { type Codec, expected } from './codec.ts';
-import { isPlainObject, list, object, type Shape } from './containers.ts';
+import { fieldEncoder, isPlainObject, list, object, type Shape } from './containers.ts';
 import { checkedText } from './scalars.ts';
 
-const NO_FIELDS: Shape = { members: {}, encode: () => ({}), decode: () => ({}) };
+const NO_FIELDS: Shape = { members: {}, decode: () => ({}) };
 
 /** An object with any keys, which may also have the fields of a shape. */
 export function record(element: Codec, shape: Shape = NO_FIELDS): Codec {
+  const encodeFields = fieldEncoder(shape.members);
   const isOther = (key: string): boolean => !Object.hasOwn(shape.members, key);
   return {
     ...object(shape),
     element,
     encode(value: unknown): AttributeValue {
       if (!isPlainObject(value)) expected('an object');
-      const item = shape.encode(value);
+      const item = encodeFields(value, {});
       for (const key of Object.keys(value)) {
         if (key === '') expected('keys that are not empty');
         if (isOther(key) && value[key] !== undefined) setOwn(item, checkedText(key), element.encode(value[key]));

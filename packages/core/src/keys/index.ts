@@ -9,5 +9,6 @@ export {
   sortNumber,
   sortText,
 } from './encodings.ts';
+export { partitionKey, sortKey } from './parts.ts';
 export { rawKey } from './raw.ts';
 export { isReserved } from './reserved.ts';

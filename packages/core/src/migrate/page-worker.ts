@@ -1,7 +1,8 @@
 import { readUnits } from '../capacity/units.ts';
-import { fetchItems, itemId } from '../client/batches/fetch-items.ts';
+import { fetchItems } from '../client/batches/fetch-items.ts';
 import { inChunks, mapLimited } from '../client/batches/map-limited.ts';
 import { pick } from '../client/derivations.ts';
+import { itemId } from '../client/item-id.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
 import { type MarkerChange, OWNER_ATTRIBUTE } from '../client/writes/unique.ts';

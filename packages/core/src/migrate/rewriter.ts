@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { backOff } from '../client/backoff.ts';
-import { itemId } from '../client/batches/fetch-items.ts';
 import { pick } from '../client/derivations.ts';
 import type { Entity } from '../client/entity.ts';
 import { Expression } from '../client/expression.ts';
+import { itemId } from '../client/item-id.ts';
 import { codeFor } from '../client/service-errors.ts';
 import type { Session } from '../client/session.ts';
 import { contention, MAX_ATTEMPTS } from '../client/writes/attempt.ts';

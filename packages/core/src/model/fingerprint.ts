@@ -8,22 +8,23 @@ import { definitionOf, ownChecks, wrappedBy } from './zod-shape.ts';
 const MAX_NESTING = 100;
 
 /** The structure that a generated client depends on. Checks and defaults are left out: writes take those from zod. */
-function outline(schema: $ZodType, parents: readonly unknown[]): unknown {
-  const form = storedFormIn(ownChecks(schema));
+function outline(schema: $ZodType, parents: $ZodType[]): unknown {
+  if (parents.includes(schema) || parents.length > MAX_NESTING) return 'recursion';
+  // This runs once, before V8 has compiled it, and delays every start. So the usual schema, with no checks, costs little.
+  const form = schema._zod.def.checks && storedFormIn(ownChecks(schema));
+  parents.push(schema);
   const plain = structure(schema, parents);
-  return form === undefined ? plain : [plain, isSchema(form) ? structure(form, [...parents, schema]) : form];
+  const whole = form === undefined ? plain : [plain, isSchema(form) ? outline(form, parents) : form];
+  parents.pop();
+  return whole;
 }
 
-function structure(schema: $ZodType, parents: readonly unknown[]): unknown {
+function structure(schema: $ZodType, parents: $ZodType[]): unknown {
   const definition = definitionOf(schema);
-  if (parents.includes(schema) || parents.length > MAX_NESTING) return 'recursion';
-  const inside = (child: $ZodType | null | undefined): unknown => child && outline(child, [...parents, schema]);
+  const inside = (child: $ZodType | null | undefined): unknown => child && outline(child, parents);
   switch (definition.type) {
     case 'object':
-      return [
-        Object.entries(definition.shape).map(([name, field]) => [name, inside(field)]),
-        inside(definition.catchall),
-      ];
+      return [Object.keys(definition.shape), Object.values(definition.shape).map(inside), inside(definition.catchall)];
     case 'array':
       return ['array', inside(definition.element)];
     case 'set':
@@ -67,13 +68,11 @@ export function byName<Named extends { name: string }>(all: readonly Named[]): N
 
 /** Changes whenever the table's model changes in a way that needs a new client. */
 export function fingerprint(table: TableModel): string {
+  const entities = byName(table.entities);
   const declarations = [
     table.name,
     table.options,
-    byName(table.entities).map(({ name, options }) => [
-      name,
-      { ...options, schema: outline(options.schema as $ZodType, []) },
-    ]),
+    entities.map(({ name, options }) => [name, { ...options, schema: undefined }]),
     byName(table.collections).map(({ name, members, options }) => [
       name,
       members.map((member) => member.name),
@@ -84,5 +83,7 @@ export function fingerprint(table: TableModel): string {
     const original = this[name];
     return isSchema(original) ? outline(original, []) : value;
   });
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  // These are most of the text, and need no replacer.
+  const schemas = JSON.stringify(entities.map(({ options }) => outline(options.schema as $ZodType, [])));
+  return createHash('sha256').update(text).update(schemas).digest('hex').slice(0, 16);
 }

@@ -49,6 +49,11 @@ export class Upgrader {
     this.latest = steps.length;
   }
 
+  noteOrigin(key: Item, values: Values): void {
+    const { entity } = this;
+    origins.set(key[entity.table.partitionKey] as AttributeValue, { entity, values });
+  }
+
   /** The steps that some items may not have been through. */
   pending(): UpgradePlan[] {
     return this.steps.filter(({ id }) => !this.entity.table.ready.has(id));

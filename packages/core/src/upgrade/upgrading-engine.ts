@@ -1,4 +1,5 @@
 import { pick } from '../client/derivations.ts';
+import type { Keyring } from '../client/encryption.ts';
 import { notReady, refreshReadiness } from '../client/readiness.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
@@ -7,7 +8,7 @@ import type { Engine, InputOf, OperationName, OutputOf, SendOptions } from '../e
 import { ServiceError } from '../engine/service-error.ts';
 import { valuesEqual } from '../values/compare.ts';
 import { shapeOf } from './shape.ts';
-import { type Origin, origins, rekeyed, type Upgrader } from './upgrader.ts';
+import { type Origin, origins, rekeyed, Upgrader } from './upgrader.ts';
 import { type Address, addressesIn, wholeRead } from './wire.ts';
 
 const RECHECK_MS = 5000;
@@ -19,11 +20,18 @@ interface Subject extends Origin {
   readonly replaces: boolean;
 }
 
+/** Gives each entity that has upgrades its upgrader, and the session an engine that runs them. */
+export function withUpgrades(session: Session, keyring: Keyring | undefined): Session {
+  for (const entity of session.shared.entities.values())
+    if (entity.plan.upgrades) entity.upgrader = new Upgrader(entity, entity.plan.upgrades, keyring);
+  return session.with({ engine: new UpgradingEngine(session) });
+}
+
 /**
  * Stands under a client whose model has upgrades, and shows it only items in today's shape. A read upgrades what it
  * finds, in memory. A write first upgrades the stored item, as `migrate` would.
  */
-export class UpgradingEngine implements Engine {
+class UpgradingEngine implements Engine {
   readonly #checks = new Map<Table, { at: number; done: Promise<void> }>();
 
   /** `session` is on the client's own engine. */

@@ -1,6 +1,6 @@
-import type { AttributeValue, Item } from '../../engine/attribute-value.ts';
+import type { Item } from '../../engine/attribute-value.ts';
 import type { KeysToGet } from '../../engine/item-operations.ts';
-import { parseNumber } from '../../values/number.ts';
+import { itemId } from '../item-id.ts';
 import type { Session } from '../session.ts';
 import type { Table } from '../table.ts';
 import { inChunks, mapLimited } from './map-limited.ts';
@@ -11,17 +11,6 @@ const MAX_BATCH_KEYS = 100;
 export interface ItemAddress {
   readonly table: Table;
   readonly key: Item;
-}
-
-/** Equal for one item, however its numbers are spelt. */
-export function itemId(table: Table, item: Item): string {
-  let id = table.name;
-  for (const attribute of table.keyAttributes) {
-    const { S, N, B } = item[attribute] as AttributeValue;
-    const text = S ?? B ?? parseNumber(N as string).toString();
-    id += ` ${text.length} ${text}`;
-  }
-  return id;
 }
 
 export function tableNamed(session: Session, name: string): Table {

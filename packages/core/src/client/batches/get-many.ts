@@ -4,6 +4,7 @@ import { isServiceError } from '../../engine/service-error.ts';
 import { invalidInput, KeyweaveError } from '../../errors.ts';
 import { backOff } from '../backoff.ts';
 import type { Entity } from '../entity.ts';
+import { itemId } from '../item-id.ts';
 import type { Values } from '../plan.ts';
 import { type GetArguments, storedKey } from '../reads/get.ts';
 import { presentAll } from '../reads/relations.ts';
@@ -12,7 +13,7 @@ import { codeFor } from '../service-errors.ts';
 import type { Session } from '../session.ts';
 import { contention, MAX_ATTEMPTS } from '../writes/attempt.ts';
 import { MAX_ACTIONS } from '../writes/transaction.ts';
-import { fetchItems, type ItemAddress, itemId } from './fetch-items.ts';
+import { fetchItems, type ItemAddress } from './fetch-items.ts';
 import { checkIterable } from './write-many.ts';
 
 type Fetch = (addresses: ItemAddress[]) => Promise<(Item | undefined)[]>;

@@ -2,12 +2,13 @@ import type { Item } from '../../engine/attribute-value.ts';
 import type { WriteRequest } from '../../engine/item-operations.ts';
 import { type ErrorCode, type ErrorDetails, invalidInput, KeyweaveError } from '../../errors.ts';
 import { itemSize } from '../../values/size.ts';
+import { itemId } from '../item-id.ts';
 import { toKeyweaveError } from '../service-errors.ts';
 import type { Session } from '../session.ts';
 import { Attempt } from '../writes/attempt.ts';
 import type { Intent } from '../writes/intent.ts';
 import { write } from '../writes/write.ts';
-import { itemId, tableNamed } from './fetch-items.ts';
+import { tableNamed } from './fetch-items.ts';
 import { inChunks, mapLimited } from './map-limited.ts';
 import { REQUESTS_AT_ONCE, resendUntilDone } from './resend.ts';
 

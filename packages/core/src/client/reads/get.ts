@@ -1,8 +1,8 @@
 import type { Item } from '../../engine/attribute-value.ts';
 import type { GetItemInput } from '../../engine/item-operations.ts';
-import { coalescedGet } from '../batches/coalesce.ts';
 import type { Entity } from '../entity.ts';
 import { Expression } from '../expression.ts';
+import { onDemand } from '../on-demand.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
 import { scoped } from '../tenant.ts';
@@ -49,7 +49,11 @@ export async function get(
   let item: Item | undefined;
   try {
     item = session.options.coalesce
-      ? await coalescedGet(session, { table: entity.table, key: request.Key }, options?.consistent === true)
+      ? await (await onDemand()).coalescedGet(
+          session,
+          { table: entity.table, key: request.Key },
+          options?.consistent === true,
+        )
       : (await session.sendRaw('GetItem', request, true)).Item;
   } catch (error) {
     throw session.failure(error, entity);

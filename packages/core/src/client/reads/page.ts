@@ -2,7 +2,7 @@ import type { Item } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
 import { checkOptions } from '../writes/intent.ts';
 import { Cursors } from './cursor.ts';
-import { openReader, type Reader } from './reader.ts';
+import { fill, openReader } from './reader.ts';
 import type { Source } from './source.ts';
 
 export interface PageOptions {
@@ -20,29 +20,6 @@ export interface Page<Items> {
   cursor: string | undefined;
   /** Leads to the page before. Absent on the first page, and in a scan. */
   previous: string | undefined;
-}
-
-const GROWTH = 4;
-const MAX_REQUEST_LIMIT = 2 ** 20;
-
-/** Reads until it has `wanted` items. `end` is where to go on from, if anything may be left. */
-export async function fill(
-  reader: Reader,
-  wanted: number,
-  firstLimit: number,
-  budget = Number.POSITIVE_INFINITY,
-): Promise<{ items: Item[]; end: Item | undefined }> {
-  let items: Item[] = [];
-  let left = budget;
-  // Each short reply shows that much is being filtered out, so the next asks for more.
-  for (let limit = firstLimit; ; limit *= GROWTH) {
-    left -= reader.cost;
-    const chunk = await reader.next(limit < MAX_REQUEST_LIMIT ? limit : undefined);
-    items = items.concat(chunk.items);
-    if (items.length > wanted || (items.length === wanted && chunk.position))
-      return { items: items.slice(0, wanted), end: items[wanted - 1] };
-    if (!chunk.position || reader.cost > left) return { items, end: chunk.position };
-  }
 }
 
 function checkCount(source: Source, name: string, value: unknown, least: number): void {

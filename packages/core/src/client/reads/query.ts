@@ -3,11 +3,11 @@ import type { Item } from '../../engine/attribute-value.ts';
 import type { QueryInput } from '../../engine/item-operations.ts';
 import { invalidInput } from '../../errors.ts';
 import { mapLimited } from '../batches/map-limited.ts';
+import { onDemand } from '../on-demand.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
-import { deleteAll } from './delete-all.ts';
-import { fill, type Page, type PageOptions, readPage } from './page.ts';
-import { chunksOf, countLane, openReader } from './reader.ts';
+import type { Page, PageOptions } from './page.ts';
+import { chunksOf, countLane, fill, openReader } from './reader.ts';
 import { presentAll } from './relations.ts';
 import type { Selection } from './selection.ts';
 import { type Lane, type Question, Source, type Target } from './source.ts';
@@ -149,7 +149,7 @@ export class QueryBuilder<Results = Values[]> {
 
   async page(options: PageOptions): Promise<Page<Results>> {
     const source = this.#source();
-    const page = await readPage(source, options);
+    const page = await (await onDemand()).readPage(source, options);
     return { ...page, items: this.results(await this.rows(source, page.items)) };
   }
 
@@ -160,7 +160,8 @@ export class QueryBuilder<Results = Values[]> {
 
   async deleteAll(): Promise<number> {
     const { select: _, ...question } = this.question;
-    return deleteAll(new Source(this.session, this.target, { ...question, hydrate: true }));
+    const source = new Source(this.session, this.target, { ...question, hydrate: true });
+    return (await onDemand()).deleteAll(source);
   }
 
   params(): QueryInput {

@@ -2,8 +2,8 @@ import { type AttributeValue, getOwn, type Item } from '../../engine/attribute-v
 import type { PageOutput, QueryInput } from '../../engine/item-operations.ts';
 import { asLimits } from '../../keys/range.ts';
 import { compareScalars, valuesEqual } from '../../values/compare.ts';
-import { fetchItems } from '../batches/fetch-items.ts';
 import { pick } from '../derivations.ts';
+import { onDemand } from '../on-demand.ts';
 import { checkReadable, notReady } from '../readiness.ts';
 import type { Lane, Source } from './source.ts';
 
@@ -73,6 +73,7 @@ async function hydrate(source: Source, entries: Item[]): Promise<Item[]> {
   const { session, table, entity, question } = source;
   const addresses = entries.map((entry) => ({ table, key: pick(entry, table.keyAttributes) }));
   const deciding = [...source.positionAttributes, ...[...source.tested].map((field) => entity.attributeOf(field))];
+  const { fetchItems } = await onDemand();
   return (await fetchItems(session, addresses, question.consistent === true)).filter(
     (item, position): item is Item =>
       entity.isLive(item, source.now) &&
@@ -203,4 +204,27 @@ export async function countLane(source: Source, lane: Lane): Promise<number> {
     request = LastEvaluatedKey && { ...request, ExclusiveStartKey: LastEvaluatedKey };
   }
   return count;
+}
+
+const GROWTH = 4;
+const MAX_REQUEST_LIMIT = 2 ** 20;
+
+/** Reads until it has `wanted` items. `end` is where to go on from, if anything may be left. */
+export async function fill(
+  reader: Reader,
+  wanted: number,
+  firstLimit: number,
+  budget = Number.POSITIVE_INFINITY,
+): Promise<{ items: Item[]; end: Item | undefined }> {
+  let items: Item[] = [];
+  let left = budget;
+  // Each short reply shows that much is being filtered out, so the next asks for more.
+  for (let limit = firstLimit; ; limit *= GROWTH) {
+    left -= reader.cost;
+    const chunk = await reader.next(limit < MAX_REQUEST_LIMIT ? limit : undefined);
+    items = items.concat(chunk.items);
+    if (items.length > wanted || (items.length === wanted && chunk.position))
+      return { items: items.slice(0, wanted), end: items[wanted - 1] };
+    if (!chunk.position || reader.cost > left) return { items, end: chunk.position };
+  }
 }

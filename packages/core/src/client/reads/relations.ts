@@ -1,7 +1,8 @@
 import { getOwn, type Item } from '../../engine/attribute-value.ts';
 import { invalidInput } from '../../errors.ts';
-import { fetchItems, type ItemAddress } from '../batches/fetch-items.ts';
+import type { ItemAddress } from '../batches/fetch-items.ts';
 import type { Entity } from '../entity.ts';
+import { onDemand } from '../on-demand.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
 import { scoped } from '../tenant.ts';
@@ -43,6 +44,7 @@ async function attach(
     for (const [field, value] of pairs) key[field] = rewrite(target.path(field).schema, value);
     return { table: target.table, key: target.key(key) };
   });
+  const { fetchItems } = await onDemand();
   const now = session.nowFor(target);
   for (const [position, related] of (await fetchItems(session, addresses, false)).entries()) {
     (results[position] as Values)[name] = target.isLive(related, now)

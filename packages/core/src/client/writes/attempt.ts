@@ -91,3 +91,12 @@ export class Attempt {
     if (isAsRead) throw conditionFailed(intent, intent.entity.isLive(item, now) ? item : undefined);
   }
 }
+
+export function inAction(action: number, error: unknown): unknown {
+  if (!(error instanceof KeyweaveError)) return error;
+  return new KeyweaveError(error.code, `Transaction action ${action}, ${error.message}`, {
+    ...error.details,
+    action,
+    cause: error.cause,
+  });
+}

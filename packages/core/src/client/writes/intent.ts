@@ -111,7 +111,7 @@ export function conditioned<Request extends ConditionalAction>(
 ): Request {
   if (condition !== undefined) terms.push(conditionText({ entity, expression, absent }, condition));
   if (terms.length === 0) return request;
-  request.ConditionExpression = terms.join(' AND ');
+  request.ConditionExpression = terms.reduce((all, term) => `${all} AND ${term}`);
   request.ReturnValuesOnConditionCheckFailure = 'ALL_OLD';
   return expression.attachTo(request);
 }

@@ -1,9 +1,9 @@
 import { invalidInput } from '../../errors.ts';
-import { itemId } from '../batches/fetch-items.ts';
+import { itemId } from '../item-id.ts';
+import { onDemand } from '../on-demand.ts';
 import type { Session } from '../session.ts';
-import { Attempt } from './attempt.ts';
+import { Attempt, inAction } from './attempt.ts';
 import { intentFor, type Verb, type WriteArguments } from './intents.ts';
-import { inAction, Transaction } from './transaction.ts';
 
 const VERBS: readonly Verb[] = ['create', 'put', 'update', 'upsert', 'delete', 'check'];
 
@@ -37,5 +37,7 @@ export async function transact(session: Session, describe: (tx: object) => unkno
   } finally {
     isOpen = false;
   }
-  if (attempts.length > 0) await new Transaction(session, attempts, true).run();
+  if (attempts.length === 0) return;
+  const { Transaction } = await onDemand();
+  await new Transaction(session, attempts, true).run();
 }

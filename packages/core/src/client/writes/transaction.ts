@@ -6,7 +6,7 @@ import { backOff } from '../backoff.ts';
 import { checkClaims } from '../readiness.ts';
 import { codeFor } from '../service-errors.ts';
 import type { Session } from '../session.ts';
-import { type Attempt, contention, MAX_ATTEMPTS } from './attempt.ts';
+import { type Attempt, contention, inAction, MAX_ATTEMPTS } from './attempt.ts';
 import type { Action, WritePlan } from './intent.ts';
 import { type MarkerChange, markerAction } from './unique.ts';
 
@@ -129,13 +129,4 @@ export class Transaction {
   #at(position: number, error: unknown): unknown {
     return this.numbered ? inAction(position, error) : error;
   }
-}
-
-export function inAction(action: number, error: unknown): unknown {
-  if (!(error instanceof KeyweaveError)) return error;
-  return new KeyweaveError(error.code, `Transaction action ${action}, ${error.message}`, {
-    ...error.details,
-    action,
-    cause: error.cause,
-  });
 }

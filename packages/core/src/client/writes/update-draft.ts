@@ -32,7 +32,7 @@ export class UpdateDraft {
   ) {}
 
   assign(target: string, source: string): void {
-    this.#set += `${this.#set ? ', ' : ' SET '}${target} = ${source}`;
+    this.#set += `${this.#set ? ', ' : 'SET '}${target} = ${source}`;
   }
 
   add(target: string, value: AttributeValue): void {
@@ -103,9 +103,10 @@ export class UpdateDraft {
   }
 
   request(): UpdateAction {
-    const text = this.#set + this.#remove + this.#add + this.#delete;
+    const others = this.#remove + this.#add + this.#delete;
+    const text = this.#set ? this.#set + others : others.slice(1);
     const request: UpdateAction = { TableName: this.entity.table.name, Key: this.key };
-    if (text) request.UpdateExpression = text.slice(1);
+    if (text) request.UpdateExpression = text;
     return request;
   }
 }

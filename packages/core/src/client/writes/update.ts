@@ -45,7 +45,8 @@ export class UpdateIntent implements Intent {
     const { version } = entity.options;
     if (entity.rules.length > 0 && this.changes.length > 0) return undefined;
     const draft = new UpdateDraft(entity, this.key);
-    const values: Values = { ...this.keyValues };
+    // Node 20 is slow to add properties to a copy made by spreading: it would be half of an update's cost.
+    const values: Values = Object.assign({}, this.keyValues);
     const guesses: string[] = [];
     let idempotent = condition === undefined && version === undefined;
     for (const change of this.changes) {

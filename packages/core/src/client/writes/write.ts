@@ -2,11 +2,12 @@ import type { Item } from '../../engine/attribute-value.ts';
 import type { UpdateItemInput, WriteItemOutput } from '../../engine/item-operations.ts';
 import { isServiceError } from '../../engine/service-error.ts';
 import { backOff } from '../backoff.ts';
+import { onDemand } from '../on-demand.ts';
 import type { Values } from '../plan.ts';
 import type { Session } from '../session.ts';
 import { Attempt, contention, MAX_ATTEMPTS } from './attempt.ts';
 import type { Intent, WritePlan } from './intent.ts';
-import { Transaction } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 /** Which item a write gives back. */
 export type Wanted = 'new' | 'old' | 'none';
@@ -71,13 +72,14 @@ function inTurn<Result>(session: Session, { entity, key }: Intent, work: () => P
 
 async function writeUntilSettled(attempt: Attempt, wanted: Wanted): Promise<Values | undefined> {
   const { session, intent } = attempt;
-  const transaction = new Transaction(session, [attempt], false);
+  let transaction: Transaction | undefined;
   // A transaction returns nothing, so the old item can only come from a read.
   if (wanted === 'old' && !attempt.read) await attempt.refresh();
   for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
     if (tries > 1) await backOff(session, tries, 1, 250);
     const plan = await attempt.prepare(tries > 1);
     if (plan.markers?.length) {
+      transaction ??= new (await onDemand()).Transaction(session, [attempt], false);
       if (await transaction.tryOnce())
         return resultOf(attempt, wanted, wanted === 'old' ? attempt.read?.item : undefined);
       continue;
