@@ -15,7 +15,7 @@ const WORKSPACES: Record<string, string[]> = {
 /** The heavy dependencies, each with the one folder that may import it. */
 const CONFINED: [dependency: RegExp, folder: string][] = [
   [/^@(aws-sdk|smithy)\//, 'packages/core/src/aws/'],
-  [/^(ts-morph|jiti)$/, 'packages/codegen/'],
+  [/^(ts-morph|jiti|sucrase)$/, 'packages/codegen/'],
   [/^(pg|@electric-sql\/pglite)$/, 'packages/engine-postgres/'],
   [/^commander$/, 'packages/cli/'],
 ];

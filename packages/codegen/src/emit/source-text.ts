@@ -1,14 +1,14 @@
-import { CodeBlockWriter } from 'ts-morph';
-
 // Every piece of a user's text passes through here on its way into generated code.
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+const PLAIN_TEXT = /^[\w#{}. -]*$/;
 
 export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name);
 }
 
 function escaped(text: string): string {
+  if (PLAIN_TEXT.test(text)) return text;
   return JSON.stringify(text)
     .slice(1, -1)
     .replaceAll('\\"', '"')
@@ -45,9 +45,8 @@ export function documented(doc: string | undefined, declaration: string): string
 
 /** `head { … }`, with the lines indented. */
 export function block(head: string, lines: readonly string[], [open, close] = '{}' as Iterable<string>): string {
-  const writer = new CodeBlockWriter({ indentNumberOfSpaces: 2 }).write(head ? `${head} ${open}` : `${open}`);
-  if (lines.length > 0) writer.newLine().indent(() => writer.write(lines.join('\n')));
-  return writer.write(`${close}`).toString();
+  const start = head ? `${head} ${open}` : `${open}`;
+  return lines.length === 0 ? start + close : `${start}\n  ${lines.join('\n').replaceAll('\n', '\n  ')}\n${close}`;
 }
 
 /** Plain data as an expression, on one line where it fits. */

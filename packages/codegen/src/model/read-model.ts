@@ -32,7 +32,9 @@ export const TAKEN_NAMES = [
 /** Reduces what a model's module exports to the intermediate form. */
 export function readModel(exports: Readonly<Record<string, unknown>>, source: ModelSource = NO_SOURCE): TableIr[] {
   const found = new Map<TableModel, string[]>();
+  const exportNames = new Map<unknown, string>();
   for (const [name, value] of Object.entries(exports).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    if (!exportNames.has(value)) exportNames.set(value, name);
     const declaration = value as TableModel | EntityModel | CollectionModel | undefined;
     if (declaration?.kind === 'keyweave.table')
       found.set(declaration, found.get(declaration)?.length === 1 ? (found.get(declaration) as string[]) : [name]);
@@ -43,14 +45,7 @@ export function readModel(exports: Readonly<Record<string, unknown>>, source: Mo
     throw modelError("The model exports no table. Write, for example: export const shop = defineTable('shop');");
   const models = [...found].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
   checkNames(models.map(([model]) => model));
-  const describerOf = (entity: EntityModel): Describer =>
-    new Describer(
-      entity,
-      source,
-      Object.keys(exports)
-        .sort()
-        .find((name) => exports[name] === entity),
-    );
+  const describerOf = (entity: EntityModel): Describer => new Describer(entity, source, exportNames.get(entity));
   const tables = gather(models, ([model, exportPath]) => readTable(model, exportPath, describerOf, source));
   checkRelations(tables.flatMap((table) => table.entities));
   return tables;

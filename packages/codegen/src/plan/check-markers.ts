@@ -1,6 +1,7 @@
 import type { EntityIr } from '../model/ir.ts';
 import { refuse, within } from '../problem.ts';
 import { type Field, typesIn } from '../schema/value-type.ts';
+import { addTo } from './range-index.ts';
 
 function canHold({ type }: Field, text: string): boolean {
   if (['list', 'set', 'map', 'object', 'tuple'].includes(type.kind)) return false;
@@ -11,9 +12,18 @@ function canHold({ type }: Field, text: string): boolean {
 
 /** Reads trust a marker, so no item of another entity may be able to carry all of it. */
 export function checkMarkersApart(entities: readonly EntityIr[]): void {
+  const attributes = new Set(entities.flatMap(({ marker }) => Object.keys(marker)));
+  const isExposed = ({ fields }: EntityIr): boolean => fields.some(({ attribute }) => attributes.has(attribute));
+  const exposed = new Set(entities.filter(isExposed));
+  const carriers = new Map<string, EntityIr[]>();
+  for (const entity of entities)
+    for (const part of Object.entries(entity.marker)) addTo(carriers, JSON.stringify(part), entity);
   for (const entity of entities) {
     const wanted = Object.entries(entity.marker);
-    for (const other of wanted.length === 0 ? [] : entities.filter((each) => each !== entity)) {
+    // Another must have the marker's first part too, in its own marker or in a field.
+    const suspects = wanted[0] ? new Set([...(carriers.get(JSON.stringify(wanted[0])) ?? []), ...exposed]) : [];
+    for (const other of suspects) {
+      if (other === entity) continue;
       const rest = wanted.filter(([attribute, text]) => other.marker[attribute] !== text);
       if (rest.length === 0) {
         refuse(

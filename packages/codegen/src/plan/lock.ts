@@ -53,7 +53,16 @@ export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 }
 
+/** Planning asks for each pattern's several times. */
+const lockedKeys = new WeakMap<PatternIr, LockedKey>();
+
 export function lockedKey(pattern: PatternIr): LockedKey {
+  const key = lockedKeys.get(pattern) ?? describeKey(pattern);
+  lockedKeys.set(pattern, key);
+  return key;
+}
+
+function describeKey(pattern: PatternIr): LockedKey {
   const { partition, sort, shards, local, declaredIndex, when, projection } = pattern;
   const stored = [
     // A field that is renamed and stored as before makes the same keys.

@@ -3,6 +3,7 @@ import { splitTemplate } from '../model/read-template.ts';
 import { refuse } from '../problem.ts';
 import { type LockedTable, lockedKey, type RetiredPattern } from './lock.ts';
 import { rangesOverlap } from './overlap.ts';
+import { addTo } from './range-index.ts';
 import { MAX_INDEXES } from './table-definition.ts';
 
 export interface Placement {
@@ -64,6 +65,8 @@ export function placePatterns(table: TableIr, locked: LockedTable | undefined): 
     Object.entries(patterns).map(([name, pattern]) => ({ entity, name, ...pattern })),
   );
   const unclaimed = new Set<RetiredPattern>([...current, ...(locked?.retired ?? [])]);
+  const byEntity = new Map<string, RetiredPattern[]>();
+  for (const entry of unclaimed) addTo(byEntity, entry.entity, entry);
   const slots = new Map<string, Slot>();
   for (const [name, { local, project }] of Object.entries(locked?.indexes ?? {})) {
     if (table.declaredIndexes.some((index) => index.name === name))
@@ -78,10 +81,9 @@ export function placePatterns(table: TableIr, locked: LockedTable | undefined): 
   };
   const claim = (pattern: PatternIr, byName: boolean): void => {
     const { signature } = lockedKey(pattern);
-    const entry = [...unclaimed].find(
-      (each) =>
-        each.entity === pattern.entity && each.signature === signature && (!byName || each.name === pattern.name),
-    );
+    const entry = byEntity
+      .get(pattern.entity)
+      ?.find((each) => unclaimed.has(each) && each.signature === signature && (!byName || each.name === pattern.name));
     const index =
       table.declaredIndexes.find(({ name }) => name === pattern.declaredIndex) ??
       (entry && slots.get(entry.index)?.index);

@@ -10,6 +10,7 @@ import { type LockedEntity, type LockedTable, lockedKey } from './lock.ts';
 import { lockedShape } from './locked-shape.ts';
 import { collision, rangesOverlap } from './overlap.ts';
 import { type Layout, placePatterns } from './place-patterns.ts';
+import { addTo, neighboursAmong } from './range-index.ts';
 import { tableDefinition } from './table-definition.ts';
 
 /** A table with every access pattern given its place. */
@@ -25,8 +26,11 @@ export interface PlannedTable extends TableIr {
 }
 
 function checkEntitiesApart({ entities, key }: TableIr): void {
+  const neighboursOf = neighboursAmong(entities.map((entity) => entity.key));
   for (const [position, entity] of entities.entries()) {
-    for (const other of entities.slice(0, position)) {
+    const neighbours = new Set(neighboursOf(entity.key));
+    for (const other of neighbours.size === 0 ? [] : entities.slice(0, position)) {
+      if (!neighbours.has(other.key)) continue;
       const example = collision(entity.key, other.key)?.map(
         (text, part) => `${[...key.partition, ...key.sort][part]} '${text}'`,
       );
@@ -89,10 +93,13 @@ export function planTable(table: TableIr, lock: LockedTable | undefined): Planne
       .filter(Boolean)
       .join('.');
   };
-  const all = table.entities.flatMap((entity) => [entity.key, ...entity.patterns]);
+  const byIndex = new Map<IndexIr, PatternIr[]>();
+  for (const entity of table.entities)
+    for (const pattern of [entity.key, ...entity.patterns]) addTo(byIndex, indexOf(pattern), pattern);
+  const neighbours = new Map([...byIndex].map(([index, patterns]) => [index, neighboursAmong(patterns)]));
   const isShared = (pattern: PatternIr): boolean =>
     pattern.declaredIndex !== undefined ||
-    all.some((other) => other !== pattern && indexOf(other) === indexOf(pattern) && rangesOverlap(pattern, other));
+    (neighbours.get(indexOf(pattern))?.(pattern) ?? []).some((other) => rangesOverlap(pattern, other));
   const locked = lockedTable(table, placed, definition, lock);
   const entries = table.entities.flatMap((entity) =>
     layoutEntries(entity, locked.entities[entity.name] as LockedEntity, { indexOf, idOf }),

@@ -8,11 +8,12 @@ const BRAND_PROPERTY = /^__@\$brand@/;
 
 /** The types of entities' items, from TypeScript's checker. That takes seconds, so only brands and transforms use it. */
 export class OutputTypes {
+  readonly #project: Project;
   readonly #declarations: Declarations;
 
   constructor(files: readonly string[]) {
     const tsConfigFilePath = ts.findConfigFile(files[0] as string, ts.sys.fileExists);
-    const project = new Project({
+    this.#project = new Project({
       ...(tsConfigFilePath && { tsConfigFilePath }),
       skipAddingFilesFromTsConfig: true,
       compilerOptions: {
@@ -24,7 +25,7 @@ export class OutputTypes {
         moduleResolution: ts.ModuleResolutionKind.Bundler,
       },
     });
-    this.#declarations = new Declarations(files, project);
+    this.#declarations = new Declarations(files.map((file) => this.#project.addSourceFileAtPath(file).compilerNode));
   }
 
   typeAt(entity: string, steps: Steps): InferredType | undefined {
@@ -46,7 +47,15 @@ export class OutputTypes {
   }
 
   #callOf(name: string): Node | undefined {
-    return this.#declarations.callOf({ kind: 'entity', name, path: [] });
+    const call = this.#declarations.callOf({ kind: 'entity', name, path: [] });
+    // The closing parenthesis belongs to no other call, even in a chain of them.
+    return (
+      call &&
+      this.#project
+        .getSourceFile(call.getSourceFile().fileName)
+        ?.getDescendantAtPos(call.end - 1)
+        ?.getParent()
+    );
   }
 
   #typesAt(entity: string, steps: Steps): Type[] {

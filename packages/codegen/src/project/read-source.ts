@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { Node, type PropertyAssignment, SyntaxKind } from 'ts-morph';
+import { ts } from 'ts-morph';
 import type { ModelSource } from '../schema/model-source.ts';
 import { Declarations } from './declarations.ts';
 import { OutputTypes } from './output-types.ts';
+import { parseFile } from './parse-file.ts';
 
-function docCommentOf(node: Node): string | undefined {
-  const holder = Node.isCallExpression(node) ? node.getFirstAncestorByKind(SyntaxKind.VariableStatement) : node;
-  const comment = (holder as PropertyAssignment | undefined)?.getLeadingCommentRanges().at(-1)?.getText();
+function docCommentOf(node: ts.Node): string | undefined {
+  const holder = ts.isCallExpression(node) ? ts.findAncestor(node, ts.isVariableStatement) : node;
+  const { text } = node.getSourceFile();
+  const range = holder && ts.getLeadingCommentRanges(text, holder.pos)?.at(-1);
+  const comment = range && text.slice(range.pos, range.end);
   return comment?.startsWith('/**')
     ? comment
         .slice(3, -2)
@@ -19,7 +22,9 @@ function docCommentOf(node: Node): string | undefined {
 export function readSource(sources: Iterable<string>): ModelSource {
   const files = [...sources].filter((file) => /\.[cm]?[jt]sx?$/.test(file));
   const texts = files.map((file) => readFileSync(file, 'utf8'));
-  const declarations = texts.some((text) => text.includes('/**')) ? new Declarations(files) : undefined;
+  const declarations = texts.some((text) => text.includes('/**'))
+    ? new Declarations(files.map((file, position) => parseFile(file, texts[position])))
+    : undefined;
   const hasBrands = texts.some((text) => /\.brand\s*[<(]/.test(text));
   let types: OutputTypes | undefined;
   const checked = (): OutputTypes => (types ??= new OutputTypes(files));

@@ -2,6 +2,7 @@ import { existsSync, type FSWatcher, watch as watchFolder } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from './config.ts';
 import { type GenerateOptions, type GenerateResult, generate } from './generate.ts';
+import { loadQuickTransform, type QuickTransform } from './quick-transform.ts';
 
 /** Editors save in several steps. */
 const SETTLE_MS = 15;
@@ -17,6 +18,7 @@ export function watch(
   const watchers = new Map<string, FSWatcher>();
   let running = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
+  let quick: QuickTransform | undefined;
   let hasFailed = false;
   let isClosed = false;
 
@@ -34,7 +36,10 @@ export function watch(
   }
 
   async function run(): Promise<void> {
-    const outcome = await generate(project, options, sources).catch((error: Error) => error);
+    // Only the full compiler's failures count, so that watching accepts and reports just what a single run does.
+    const result = quick && (await generate(project, { ...options, quick }, sources).catch(() => undefined));
+    const outcome = result ?? (await generate(project, options, sources).catch((error: Error) => error));
+    quick ??= await loadQuickTransform();
     hasFailed = outcome instanceof Error;
     watchSources();
     if (!isClosed) onResult(outcome);

@@ -11,25 +11,23 @@ const SAMPLE_SPACING_MS = 34_567_891_234;
  */
 export function constantDefault(schema: $ZodType): string | undefined {
   const samples = new Set<string | undefined>();
-  // From 1, as id generators take a time of 0 to mean that they have run before.
-  for (let sample = 1; sample <= SAMPLES && samples.size < 2; sample++) {
-    const result = atTime(sample * SAMPLE_SPACING_MS, () => safeParse(schema, undefined));
-    samples.add(result.success ? valueSource(result.data) : undefined);
-  }
-  return samples.size === 1 ? [...samples][0] : undefined;
-}
-
-function atTime<Result>(time: number, work: () => Result): Result {
+  let time = 0;
   const RealDate = Date;
   globalThis.Date = new Proxy(RealDate, {
     construct: (target, args) => Reflect.construct(target, args.length === 0 ? [time] : args),
     get: (target, name) => (name === 'now' ? (): number => time : Reflect.get(target, name)),
   });
   try {
-    return work();
+    // From 1, as id generators take a time of 0 to mean that they have run before.
+    for (let sample = 1; sample <= SAMPLES && samples.size < 2; sample++) {
+      time = sample * SAMPLE_SPACING_MS;
+      const result = safeParse(schema, undefined);
+      samples.add(result.success ? valueSource(result.data) : undefined);
+    }
   } finally {
     globalThis.Date = RealDate;
   }
+  return samples.size === 1 ? [...samples][0] : undefined;
 }
 
 function valueSource(value: unknown): string {

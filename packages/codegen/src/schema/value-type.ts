@@ -103,10 +103,15 @@ function partsOf(type: ValueType): readonly (ValueType | undefined)[] {
 
 /** A type, and every type inside it. */
 export function typesIn(type: ValueType): ValueType[] {
-  return [type, ...partsOf(type).flatMap((part) => (part ? typesIn(part) : []))];
+  const types = [type];
+  for (const part of partsOf(type)) if (part) types.push(...typesIn(part));
+  return types;
 }
 
 /** The recursive types among these, by name. */
 export function definitionsIn(types: readonly ValueType[]): Map<string, ValueType> {
-  return new Map(types.flatMap(typesIn).flatMap((type) => (type.kind === 'recursive' ? [[type.name, type.type]] : [])));
+  const definitions = new Map<string, ValueType>();
+  for (const outer of types)
+    for (const type of typesIn(outer)) if (type.kind === 'recursive') definitions.set(type.name, type.type);
+  return definitions;
 }
