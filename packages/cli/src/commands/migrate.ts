@@ -38,7 +38,11 @@ async function migrate({ config, json, ...options }: Flags): Promise<void> {
   await withClient(await loadProject(config === undefined ? {} : { config }), async (db, target) => {
     console.error(`${options.verify ? 'Verifying' : options.dryRun ? 'Reading' : 'Migrating'} ${target}`);
     const format = '{table} {bar} {value} items read, {changed} changed | {duration_formatted}';
-    const bar = new SingleBar({ format, clearOnComplete: true, noTTYOutput: false }, Presets.shades_classic);
+    // By default it turns the terminal's wrapping off, and Ctrl+C would leave it so.
+    const bar = new SingleBar(
+      { format, linewrap: true, clearOnComplete: true, noTTYOutput: false },
+      Presets.shades_classic,
+    );
     bar.start(1, 0, { table: '', changed: 0 });
     const onProgress = ({ table, scanned, total = 0, changed }: MigrationProgress): void => {
       bar.setTotal(Math.max(total, scanned + 1));
