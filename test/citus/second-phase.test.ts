@@ -42,11 +42,16 @@ describeOnCitus('when a worker misses the second phase of a commit', () => {
   /** Commits a new item on each worker, of which `missing` does not hear. */
   async function commitByHalf(members = {}) {
     const table = await createTable(db.engine, { pk: 'S' }, members);
+    await table.get(keys.slow);
     await ask(slow, 'insert into gate default values');
     const TransactItems = [keys.missing, keys.slow].map((key) => ({
       Put: { TableName: table.name, Item: { ...key, n: N(1), g: S('g') } },
     }));
     const outcome = db.engine.send('TransactWriteItems', { TransactItems }).catch((error) => error);
+    // Sent in the same turn, this shares the batch.
+    const read = db.engine
+      .send('TransactGetItems', { TransactItems: [{ Get: { TableName: table.name, Key: keys.slow } }] })
+      .catch((error) => error);
     await until(async () => (await ask(missing, PREPARED)) === '1');
     const ended = await ask(
       missing,
@@ -56,6 +61,7 @@ describeOnCitus('when a worker misses the second phase of a commit', () => {
     expect(ended).toBe('1');
     await ask(slow, 'delete from gate');
     expect(await outcome).toMatchObject({ code: 'OutcomeUnknown' });
+    expect(await read).toMatchObject({ code: 'Unavailable' });
     expect(await ask(missing, PREPARED)).toBe('1');
     return on(db.other, table.name);
   }

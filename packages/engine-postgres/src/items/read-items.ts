@@ -3,6 +3,7 @@ import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { Charge } from '../capacity.ts';
 import type { Context } from '../context.ts';
 import type { Refusals } from '../metering/meter.ts';
+import { readLocked } from '../storage/citus/locked-read.ts';
 import type { Row, RowAddress } from '../storage/rows.ts';
 import type { Table } from '../tables/table.ts';
 import { itemAddress } from './key-encoding.ts';
@@ -41,9 +42,8 @@ export async function readItems(
   try {
     const tables = reads.map((read) => read.table);
     const addresses = reads.map((read) => read.address);
-    // Where no snapshot covers them, the items' locks hold them still.
     rows = await (reads[0]?.consistency === 'transactional' && !reader.hasOneSnapshot
-      ? writer.write({ tables, addresses, bytes: 0, decide: (result) => ({ changes: [], result }) })
+      ? readLocked(writer, tables, addresses)
       : reader.rows(tables, addresses));
   } finally {
     release();
