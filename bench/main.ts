@@ -8,6 +8,9 @@ import { chartOf } from './chart.ts';
 /** A part measures, checks the answers and returns Markdown. Each has a pair of markers in the page. */
 const PARTS = new Map<string, () => Promise<{ run(): Promise<string> }>>([
   ['client', () => import('./client/part.ts')],
+  ['types', () => import('./footprint/types.ts')],
+  ['bundle', () => import('./footprint/bundle.ts')],
+  ['testing', () => import('./testing/part.ts')],
   ['http', () => import('./http/part.ts')],
   ['shop', () => import('./shop/part.ts')],
   ['scale', () => import('./scale/part.ts')],

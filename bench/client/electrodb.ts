@@ -1,10 +1,8 @@
 import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
-import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import { type DocumentClient, Entity } from 'electrodb';
 import type { Calls, CannedReply, Contender } from './contender.ts';
+import { marshalledReply, type Params } from './marshalling.ts';
 import { clientWithTable } from './peer-table.ts';
-
-type WireItem = Parameters<typeof unmarshall>[0];
 
 const table = 'electrodb';
 
@@ -13,22 +11,10 @@ export const contender: Contender = {
   alone: (reply) => calls(marshallingClient(reply)),
 };
 
-/** ElectroDB leaves marshalling to lib-dynamodb. This does that part alone, in the older interface, which builds no commands. */
+/** The older interface, with which ElectroDB builds no commands. */
 function marshallingClient(reply: CannedReply): DocumentClient {
-  const method = (operation: string) => (params: Record<string, object | undefined>) => ({
-    promise: async () => {
-      for (const member of [params.Item, params.Key, params.ExpressionAttributeValues]) if (member) marshall(member);
-      const { Item, Attributes, Items } = reply(operation) as {
-        Item?: WireItem;
-        Attributes?: WireItem;
-        Items?: WireItem[];
-      };
-      return {
-        Item: Item && unmarshall(Item),
-        Attributes: Attributes && unmarshall(Attributes),
-        Items: Items?.map((item) => unmarshall(item)),
-      };
-    },
+  const method = (operation: string) => (params: Params) => ({
+    promise: () => marshalledReply(reply, operation, params),
   });
   const unused = ['delete', 'batchWrite', 'batchGet', 'scan', 'createSet', 'transactWrite', 'transactGet'];
   return {

@@ -1,19 +1,24 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { pathFromRoot, startDynalite, stopProcess } from '../processes.ts';
-import { figure, median, ratio, table, versionOf } from '../report.ts';
+import { againstTarget, figure, median, table, versionOf } from '../report.ts';
 import type { CallName, Mode, Trial } from './runner.ts';
 
 const LIBRARIES = [
   { file: 'keyweave', label: 'Keyweave' },
   { file: 'electrodb', label: `ElectroDB ${versionOf('electrodb')}` },
   { file: 'onetable', label: `OneTable ${versionOf('dynamodb-onetable')}` },
+  { file: 'toolbox', label: `DynamoDB-Toolbox ${versionOf('dynamodb-toolbox')}` },
+  { file: 'dynamoose', label: `Dynamoose ${versionOf('dynamoose')}` },
 ];
-const MODES: Record<Mode, string> = { alone: 'Alone', sdk: 'Through the SDK' };
+const MODES: { mode: Mode; title: string; target: number }[] = [
+  { mode: 'alone', title: 'The client alone', target: 10 },
+  { mode: 'sdk', title: 'The client through the SDK', target: 2 },
+];
 const CALLS: Record<CallName, string> = { put: 'put', get: 'get', update: 'update', query: 'query of 100' };
-const ROUND_MILLISECONDS = 200;
+const ROUND_MILLISECONDS = 100;
 const ROUNDS = 7;
 
-/** CPU time per call: the generated client against ElectroDB and OneTable. */
+/** CPU time per call: the generated client against four other libraries. */
 export async function run(): Promise<string> {
   const store = await startDynalite();
   // Without the path mappings, `keyweave` is the built package.
@@ -24,21 +29,15 @@ export async function run(): Promise<string> {
   try {
     await Promise.all(runners.map(nextMessage));
     const tables: string[] = [];
-    for (const [mode, title] of Object.entries(MODES) as [Mode, string][]) {
-      const columns: number[][] = [];
-      for (const call of Object.keys(CALLS) as CallName[]) columns.push(await measure(runners, mode, call));
-      tables.push(
-        table(
-          [`${title}, µs of CPU`, ...Object.values(CALLS)],
-          [
-            ...LIBRARIES.map(({ label }, row) => [label, ...columns.map((costs) => figure(costs[row] ?? 0))]),
-            [
-              'The better peer over Keyweave',
-              ...columns.map(([ours = 0, ...peers]) => ratio(Math.min(...peers) / ours)),
-            ],
-          ],
-        ),
-      );
+    for (const { mode, title, target } of MODES) {
+      const rows: string[][] = [];
+      for (const [call, label] of Object.entries(CALLS) as [CallName, string][]) {
+        const costs = await measure(runners, mode, call);
+        const [ours = 0, ...peers] = costs;
+        rows.push([label, ...costs.map(figure), ...againstTarget(Math.min(...peers) / ours, 'at least', target)]);
+      }
+      const libraries = LIBRARIES.map(({ label }) => label);
+      tables.push(table([`${title}, µs of CPU`, ...libraries, 'Best peer over Keyweave', 'Target'], rows));
     }
     return tables.join('\n\n');
   } finally {

@@ -74,7 +74,8 @@ async function measure({ mode, call, milliseconds }: Trial): Promise<number> {
   let answer: unknown;
   let count = 0;
   do {
-    for (const last = count + 10; count < last; count++) answer = await run(calls);
+    // The clock is read less and less often, as that costs a good part of the fastest calls.
+    for (const last = count + 1 + (count >> 4); count < last; count++) answer = await run(calls);
   } while (performance.now() < end);
   const { user, system } = process.cpuUsage(before);
   check(call, answer);
@@ -82,11 +83,15 @@ async function measure({ mode, call, milliseconds }: Trial): Promise<number> {
 }
 
 // V8 needs thousands of calls to finish compiling the SDK. A count, unlike a time, gives a slower library as many.
+// Only Dynamoose reaches the limit on time, without which it would take a minute.
 for (const calls of Object.values(libraries)) {
-  for (let count = 0; count < 4_000; count++) {
+  const before = process.cpuUsage();
+  for (let count = 0; count < 4_000 && process.cpuUsage(before).user < 6e6; count++) {
     for (const [call, { run }] of Object.entries(STEPS)) if (call !== 'query' || count % 20 === 0) await run(calls);
   }
 }
 
+// OneTable listens for this signal, and does not exit on it.
+process.removeAllListeners('SIGTERM');
 process.on('message', async (message: Trial) => process.send?.(await measure(message)));
 process.send?.('ready');
