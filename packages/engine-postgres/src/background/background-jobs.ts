@@ -35,7 +35,9 @@ export class BackgroundJobs {
   #tasks = new Map<string, Task>();
   #state: 'new' | 'asleep' | 'resting' | 'working' | 'stopped' = 'new';
   #working: Promise<void> = Promise.resolve();
+  #turn: Promise<void> = Promise.resolve();
   #surveyDue = 0;
+  #postponement = 0;
   #shouldRest = false;
   #hasDuties = false;
   #hasLeases = false;
@@ -55,9 +57,15 @@ export class BackgroundJobs {
     if (this.#state === 'new' || this.#state === 'resting') this.#run();
   }
 
-  /** Leaves its duties undone until the next `start` or `wake`. */
-  rest(): void {
+  /** Leaves its duties undone until the next `start` or `wake`. Settles when the survey or round under way has ended. */
+  rest(): Promise<void> {
     this.#shouldRest = true;
+    return this.#turn;
+  }
+
+  /** Puts off its first look at the database, however it is woken. */
+  postpone(milliseconds: number): void {
+    this.#postponement = milliseconds;
   }
 
   /** Another process may have given the table work since this one last looked. */
@@ -76,7 +84,7 @@ export class BackgroundJobs {
     for (const task of this.#tasks.values()) task.due = 0;
     this.#shouldRest = false;
     if (this.#state === 'asleep' || this.#state === 'resting') this.#run();
-    else this.#endPause?.();
+    else if (this.#postponement === 0) this.#endPause?.();
   }
 
   /** Waits for the steps under way, and hands the leases on. */
@@ -96,15 +104,20 @@ export class BackgroundJobs {
   }
 
   async #work(): Promise<void> {
+    if (this.#postponement > 0) await this.#pause(this.#postponement);
+    this.#postponement = 0;
     for (;;) {
       const quiet = this.#underWay.size === 0;
       const dues = this.#startable(quiet).map((task) => task.due);
       await this.#pause(dues.reduce((first, due) => Math.min(first, due), this.#surveyDue) - performance.now());
       if (this.#state === 'working' && this.#shouldRest) this.#state = 'resting';
-      if (this.#state === 'working' && this.#surveyDue <= performance.now()) await this.#survey();
+      if (this.#state === 'working' && this.#surveyDue <= performance.now()) this.#turn = this.#survey();
+      await this.#turn;
+      if (this.#state === 'working' && this.#shouldRest) this.#state = 'resting';
       if (this.#state !== 'working') return;
       if (!this.#hasDuties && this.#surveyDue > 0) break;
-      await this.#round(quiet);
+      this.#turn = this.#round(quiet);
+      await this.#turn;
     }
     this.#state = 'asleep';
   }

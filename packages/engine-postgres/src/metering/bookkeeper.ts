@@ -30,9 +30,13 @@ class Chore {
     this.#timer = setTimeout(() => this.run().catch(() => undefined), urgent ? 0 : this.delay).unref();
   }
 
-  run(): Promise<void> {
+  cancel(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+  }
+
+  run(): Promise<void> {
+    this.cancel();
     this.#last = this.#last.then(this.work, this.work);
     return this.#last;
   }
@@ -65,6 +69,11 @@ export class Bookkeeper {
 
   flush(): Promise<void> {
     return this.#ledger.run();
+  }
+
+  /** Keeps its figures in memory until the next charge or `flush`. */
+  rest(): void {
+    this.#ledger.cancel();
   }
 
   /** Closing must succeed without the database too, at the price of the last two seconds' figures. */

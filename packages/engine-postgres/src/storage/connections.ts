@@ -3,6 +3,8 @@ import pg from 'pg';
 
 /** Where connections come from. */
 export interface Connections {
+  /** The schema is known to be up to date, and is not on Citus. */
+  readonly isMigrated?: true;
   readonly pool: pg.Pool;
   /** Whether other connections may be waiting for this one's locks. */
   readonly shared: boolean;

@@ -156,6 +156,7 @@ export class Database {
     let connections: Connections | undefined;
     try {
       connections = await this.#connect();
+      if (connections.isMigrated) return connections;
       const client = await checkOut(connections.pool);
       await migrate(client).then(
         ({ distributed }) => {

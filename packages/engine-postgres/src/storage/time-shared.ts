@@ -78,7 +78,7 @@ export class TimeShared {
       this.#open.delete(id);
       this.#closed.push(id);
     };
-    return { ...this.#connections, pool: { connect } as pg.Pool, close };
+    return { ...this.#connections, pool: { connect } as pg.Pool, close, isMigrated: true };
   }
 
   close(): Promise<void> {

@@ -1,6 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
+import { defineTable, withHook } from 'keyweave';
 import { testDb, testEngine } from 'keyweave/testing';
+import * as z from 'zod';
 import { createDb } from '../../../../examples/shop/db.gen.ts';
+import { generateClient } from '../../../../test/support/client.ts';
 
 const customer = (name) => ({ customerId: 'c1', email: 'c1@example.com', name });
 
@@ -45,6 +48,41 @@ test('deleting a table, and its purge, leave the same table of another database 
 test('testDb hands its options to the client', async () => {
   const db = await testDb(createDb, { tablePrefix: 'ci-' });
   expect(db.Customer.scan().params().TableName).toBe('ci-shop');
+});
+
+test('later databases of a model are as its first push left them, settings and readiness included', async () => {
+  const app = defineTable('app', {
+    stream: 'both',
+    tags: { team: 'a' },
+    backups: { days: 3 },
+    deletionProtection: true,
+  });
+  const Login = app.entity('Login', {
+    schema: z.object({ id: z.string(), token: z.string(), until: z.date().optional() }),
+    key: { pk: 'LOGIN#{id}', sk: 'LOGIN' },
+    indexes: { byToken: { pk: 'TOKEN#{token}' } },
+    unique: ['token'],
+    ttl: 'until',
+  });
+  const client = generateClient({ app, Login });
+  for (const tablePrefix of ['', '', 'other-', 'other-']) {
+    const db = await testDb(client.createDb, { tablePrefix });
+    expect(await db.diff()).toEqual([]);
+    await db.Login.create({ id: 'a', token: 't' });
+    await expect(db.Login.create({ id: 'b', token: 't' })).rejects.toMatchObject({ code: 'UniqueViolation' });
+    expect(await db.Login.byToken({ token: 't' }).count()).toBe(1);
+    expect(await db.push()).toEqual({ steps: [], pending: [] });
+  }
+});
+
+test("a hook of the caller's own sees the whole push of every database", async () => {
+  const seen = [[], []];
+  for (const operations of seen) {
+    const note = ({ operation }, send) => operations.push(operation) && send();
+    await testDb((engine) => createDb(withHook(engine, note)));
+  }
+  expect(seen[0]).toContain('CreateTable');
+  expect(seen[1]).toEqual(seen[0]);
 });
 
 test('an earlier database goes on with its background work when it is used again', async () => {
