@@ -198,6 +198,34 @@ describe('backup and restore', () => {
     await expect(verifyBackup(newer)).rejects.toThrow('newer Keyweave');
   });
 
+  test.each(['shop', 'bare'])(
+    'a restore of %s that is killed cannot pass for whole, and can be resumed',
+    async (source) => {
+      const name = `killed-${source}`;
+      const original = source === 'shop' ? on(engine, 'shop') : await createTable(engine, { pk: 'N' });
+      if (source === 'bare') await times(80, (n) => original.put({ pk: N(n) }));
+      const [file, other] = [path(name), path(`${name}-later`)];
+      for (const each of [file, other]) await backupTable(engine, each, { table: original.name });
+      // A killed process sends nothing more, and so clears nothing up.
+      let batches = 0;
+      const dying = through(engine, (operation, _, pass) => {
+        if (operation === 'BatchWriteItem') batches++;
+        return batches > 2 ? Promise.reject(new KeyweaveError('Closed', 'killed')) : pass();
+      });
+      await expect(restoreTable(dying, file, { table: name })).rejects.toThrow('could not be deleted');
+
+      const incomplete = { code: 'IncompleteRestore' };
+      await expect(restoreTable(engine, file, { table: name })).rejects.toMatchObject(incomplete);
+      await expect(backupTable(engine, path('never'), { table: name })).rejects.toMatchObject(incomplete);
+      if (source === 'shop') await expect(openShop(engine, name, {})).rejects.toMatchObject(incomplete);
+      const resume = (from) => restoreTable(engine, from, { table: name, resume: true });
+      await expect(resume(other)).rejects.toMatchObject({ code: 'AlreadyExists' });
+      await resume(file);
+      expect(await on(engine, name).all('Scan')).toEqual(await original.all('Scan'));
+      await expect(resume(file)).rejects.toMatchObject({ code: 'AlreadyExists' });
+    },
+  );
+
   test('a failure leaves neither half a file nor half a table', async () => {
     const failingAt = (failing, after) => {
       let sent = 0;

@@ -18,6 +18,7 @@ export const ERROR_CODES = [
   'TableNotFound',
   'IndexNotReady',
   'NeedsNewTable',
+  'IncompleteRestore',
   'LayoutConflict',
   'Throttled',
   'AccessDenied',

@@ -9,10 +9,11 @@ import { withProgress } from '../transfer-progress.ts';
 interface Flags extends KeptRestoreFlags {
   keyFile?: string;
   unencrypted?: true;
+  resume?: true;
   check?: true;
 }
 
-const FILE_FLAGS = ['keyFile', 'unencrypted', 'check'];
+const FILE_FLAGS = ['keyFile', 'unencrypted', 'resume', 'check'];
 
 export function define(command: Command): void {
   command
@@ -31,6 +32,7 @@ export function define(command: Command): void {
     .option('--table <name>', "the new table's name (default for a file: the name that it had)")
     .addOption(keyFileOption())
     .option('--unencrypted', 'restore an encrypted table without encryption')
+    .option('--resume', 'finish a restore of this file that was cut short')
     .option('--check', 'verify the file and say what it holds, but restore nothing');
   addDataOptions(command).action((file: string | undefined, flags: Flags) => {
     requireOneOf({ 'a file': file, '--backup': flags.backup, '--at': flags.at });

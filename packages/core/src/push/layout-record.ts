@@ -2,11 +2,14 @@ import type { LayoutEntry } from '../client/plan.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
 import type { Item, ScalarType } from '../engine/attribute-value.ts';
+import type { TableDescription } from '../engine/table-operations.ts';
 import { KeyweaveError } from '../errors.ts';
 import { reservedKey } from '../keys/reserved.ts';
 
 export const LAYOUT_FORMAT = 1;
 export const LAYOUT_ATTRIBUTE = '_layout';
+/** In place of the layout, the id of the backup file that is filling the table. */
+export const RESTORING_ATTRIBUTE = '_restoring';
 
 /**
  * - `pending`: some items may lack what the entry needs.
@@ -38,14 +41,32 @@ export interface LayoutRecord extends Layout {
 
 export const NO_LAYOUT: LayoutRecord = { entries: {}, rolling: false, revision: 0, text: undefined };
 
-export function layoutKey({ keyAttributes, plan }: Table): Item {
+export function recordKeyOf({
+  KeySchema,
+  AttributeDefinitions,
+}: Pick<TableDescription, 'KeySchema' | 'AttributeDefinitions'>): Item {
   const typeOf = (name: string): ScalarType =>
-    plan.definition.AttributeDefinitions.find((each) => each.AttributeName === name)?.AttributeType as ScalarType;
-  return Object.fromEntries(keyAttributes.map((name) => [name, reservedKey(typeOf(name))]));
+    AttributeDefinitions.find((each) => each.AttributeName === name)?.AttributeType as ScalarType;
+  return Object.fromEntries(KeySchema.map(({ AttributeName: name }) => [name, reservedKey(typeOf(name))]));
+}
+
+export function layoutKey({ plan }: Table): Item {
+  return recordKeyOf(plan.definition);
+}
+
+/** Half a table must not pass for the whole. */
+export function refuseIncomplete(tableName: string, record: Item | undefined): void {
+  if (record?.[RESTORING_ATTRIBUTE] === undefined) return;
+  throw new KeyweaveError(
+    'IncompleteRestore',
+    `"${tableName}" holds only a part of a backup file. If its restore is no longer running, repeat it with --resume, or delete the table`,
+  );
 }
 
 export async function readLayout(session: Session, table: Table): Promise<LayoutRecord> {
-  const text = (await session.readConsistently(table, layoutKey(table)))?.[LAYOUT_ATTRIBUTE]?.S;
+  const record = await session.readConsistently(table, layoutKey(table));
+  refuseIncomplete(table.name, record);
+  const text = record?.[LAYOUT_ATTRIBUTE]?.S;
   if (text === undefined) return NO_LAYOUT;
   const { format, entries, rolling, revision } = JSON.parse(text);
   if (format > LAYOUT_FORMAT)

@@ -2,11 +2,12 @@ import { connect, sessionOf } from '../client/connect.ts';
 import type { Entity } from '../client/entity.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
-import type { ScalarType } from '../engine/attribute-value.ts';
+import type { Item } from '../engine/attribute-value.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { TableDescription } from '../engine/table-operations.ts';
 import { invalidInput } from '../errors.ts';
-import { reservedKey } from '../keys/reserved.ts';
+import { recordKeyOf, refuseIncomplete } from '../push/layout-record.ts';
+import { patiently } from './scan-pages.ts';
 
 /** A generated client, or an engine for tables that have no model. */
 export type Store = Engine | { push(): unknown };
@@ -48,6 +49,7 @@ export async function findTarget(store: Store, options: TargetOptions): Promise<
   if (entity && entity.table.name !== name)
     throw invalidInput(`${entity.name} is in the table "${entity.table.name}", not in "${name}"`);
   const live = (await session.send('DescribeTable', { TableName: name })).Table;
+  refuseIncomplete(name, await readRecord(session, live));
   return { session, live, table: tables.find((table) => table.name === name), entity };
 }
 
@@ -55,13 +57,15 @@ export function keyAttributesOf({ KeySchema }: Pick<TableDescription, 'KeySchema
   return KeySchema.map(({ AttributeName }) => AttributeName);
 }
 
+/** The table's layout record, or the mark of a restore in its place. */
+export async function readRecord(session: Session, live: TableDescription): Promise<Item | undefined> {
+  const request = { TableName: live.TableName, Key: recordKeyOf(live), ConsistentRead: true };
+  return (await patiently(session, () => session.send('GetItem', request))).Item;
+}
+
 /** Whether the table was laid out by a model that this client does not have. */
 export async function hasUnknownLayout({ session, live, table }: Target): Promise<boolean> {
-  if (table) return false;
-  const typeOf = (name: string): ScalarType =>
-    live.AttributeDefinitions.find(({ AttributeName }) => AttributeName === name)?.AttributeType as ScalarType;
-  const Key = Object.fromEntries(keyAttributesOf(live).map((name) => [name, reservedKey(typeOf(name))]));
-  return (await session.send('GetItem', { TableName: live.TableName, Key, ConsistentRead: true })).Item !== undefined;
+  return !table && (await readRecord(session, live)) !== undefined;
 }
 
 export function isEncrypted({ SSEDescription }: TableDescription): boolean {

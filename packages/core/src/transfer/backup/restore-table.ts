@@ -8,14 +8,16 @@ import type { WriteRequest } from '../../engine/item-operations.ts';
 import { isServiceError } from '../../engine/service-error.ts';
 import type { CreateTableInput } from '../../engine/table-operations.ts';
 import { KeyweaveError } from '../../errors.ts';
-import { settled } from '../../push/live-table.ts';
+import { RESTORING_ATTRIBUTE, refuseIncomplete } from '../../push/layout-record.ts';
+import { describe, settled } from '../../push/live-table.ts';
 import { asSentence } from '../as-sentence.ts';
 import { openToRead } from '../files.ts';
 import { InFlight } from '../in-flight.ts';
-import { isEncrypted, openSession, type Store } from '../target.ts';
+import { isEncrypted, openSession, readRecord, type Store } from '../target.ts';
 import type { BackupInfo } from './backup-table.ts';
 import { checkContainer, damaged, readContainer } from './container.ts';
 import type { Manifest, Part, Summary } from './manifest.ts';
+import { RestoreMark } from './restore-mark.ts';
 import { applySettings, loadingDefinition } from './table-setup.ts';
 
 const BATCH_ITEMS = 25;
@@ -27,6 +29,8 @@ export interface RestoreOptions {
   key?: Secret | undefined;
   /** Makes the new table unencrypted, although the old one was encrypted. */
   unencrypted?: boolean | undefined;
+  /** Finishes a restore of this file that was cut short. */
+  resume?: boolean | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((items: number, total: number) => void) | undefined;
 }
@@ -39,6 +43,7 @@ export interface RestoreResult {
 }
 
 interface Verified {
+  readonly id: string;
   readonly info: BackupInfo;
   readonly manifest: Manifest;
   parts(): AsyncIterable<Part>;
@@ -62,7 +67,7 @@ async function verify(file: FileHandle, key: Secret | undefined): Promise<Verifi
     encrypted: header.encrypted,
     ...summary,
   };
-  return { info, manifest, parts };
+  return { id: header.id, info, manifest, parts };
 }
 
 /** Reads a backup file through, and says what it holds. It throws wherever a restore would refuse the file. */
@@ -73,16 +78,28 @@ export async function verifyBackup(path: string, { key }: Pick<RestoreOptions, '
     .finally(() => file.close());
 }
 
+function taken(name: string): KeyweaveError {
+  return new KeyweaveError(
+    'AlreadyExists',
+    `The table "${name}" exists, and a restore makes a new one. Name it with --table`,
+  );
+}
+
+/** Whether the table is there, as a restore of this file left it. Throws at any other table of the name. */
+async function resumes(session: Session, name: string, { id }: Verified, { resume }: RestoreOptions): Promise<boolean> {
+  const live = await describe(session, { name });
+  if (!live) return false;
+  const record = live.TableStatus === 'ACTIVE' ? await readRecord(session, live) : undefined;
+  if (record?.[RESTORING_ATTRIBUTE]?.S !== id) throw taken(name);
+  if (!resume) refuseIncomplete(name, record);
+  return true;
+}
+
 async function create(session: Session, definition: CreateTableInput): Promise<void> {
   try {
     await session.sendRaw('CreateTable', definition, false);
   } catch (error) {
-    if (isServiceError(error, 'ResourceInUseException')) {
-      throw new KeyweaveError(
-        'AlreadyExists',
-        `The table "${definition.TableName}" exists, and a restore makes a new one. Name it with --table`,
-      );
-    }
+    if (isServiceError(error, 'ResourceInUseException')) throw taken(definition.TableName);
     const failure = session.failure(error);
     if (!definition.SSESpecification) throw failure;
     const advice = 'The backup is of an encrypted table; --unencrypted restores it without encryption';
@@ -106,17 +123,18 @@ function putAll(session: Session, table: string, items: readonly Item[]): Promis
 
 async function load(
   session: Session,
-  table: string,
+  mark: RestoreMark,
   { parts, info }: Verified,
   options: RestoreOptions,
 ): Promise<void> {
   const inFlight = new InFlight(BATCHES_AT_ONCE);
   let loaded = 0;
+  await mark.set();
   try {
     for await (const part of parts()) {
-      for (const batch of 'page' in part ? inChunks(part.page, BATCH_ITEMS) : []) {
+      for (const batch of 'page' in part ? inChunks(mark.holdBack(part.page), BATCH_ITEMS) : []) {
         await inFlight.add(batch, 1, async () => {
-          await putAll(session, table, batch);
+          await putAll(session, mark.TableName, batch);
           loaded += batch.length;
           options.onProgress?.(loaded, info.items);
         });
@@ -125,9 +143,10 @@ async function load(
   } finally {
     await inFlight.finish();
   }
+  await mark.lift();
+  options.onProgress?.(info.items, info.items);
 }
 
-/** Half a table must not pass for the whole. */
 async function discard(session: Session, name: string, cause: unknown): Promise<never> {
   const { code, message } = session.failure(cause);
   const unstoppable = session.with({ signal: undefined });
@@ -148,11 +167,15 @@ export async function restoreTable(store: Store, path: string, options: RestoreO
     const backup = await verify(file, options.key);
     const { manifest, info } = backup;
     const name = options.table ?? info.table;
-    await create(session, loadingDefinition(manifest, name, isEncrypted(manifest.table) && !options.unencrypted));
+    const resumed = await resumes(session, name, backup, options);
+    const encrypted = isEncrypted(manifest.table) && !options.unencrypted;
+    if (!resumed) await create(session, loadingDefinition(manifest, name, encrypted));
     try {
       await settled(session, { name });
-      await load(session, name, backup, options);
+      await load(session, new RestoreMark(session, name, manifest.table, backup.id), backup, options);
     } catch (error) {
+      // Others may have written to a table that has stood for a while, and it still has its mark.
+      if (resumed) throw error;
       await discard(session, name, error);
     }
     return { table: name, backup: info, notRestored: await applySettings(session, name, manifest) };
