@@ -20,7 +20,21 @@ import {
   whenAvailable,
   whilePaused,
 } from './copies.ts';
-import { B, createTable, definitions, index, invalid, keySchema, N, on, S, sized, sql, where } from './fixtures.ts';
+import {
+  B,
+  createTable,
+  definitions,
+  index,
+  invalid,
+  keySchema,
+  N,
+  on,
+  S,
+  sized,
+  sql,
+  times,
+  where,
+} from './fixtures.ts';
 
 const S3Bucket = 'files';
 const EXPORT = 'ExportTableToPointInTime';
@@ -150,6 +164,27 @@ describeOnServer('imports and exports in a directory', () => {
 
   behaves(db, files);
 
+  test('a filtered export holds what the same Query or Scan gives, and an encrypted table hides its values', async () => {
+    const table = await createTable(db.engine, { pk: 'S', sk: 'N' }, { SSESpecification: { Enabled: true } });
+    await keepHistory(table);
+    await times(30, (n) => table.put({ pk: S(`p${n % 2}`), sk: N(n), tag: S(n % 3 ? 'MARKER' : 'other') }));
+    const request = { TableArn: await arnOf(table), S3Bucket };
+    const values = { ':p': S('p1'), ':s': N(9), ':t': S('MARKER') };
+    const keyed = { KeyConditionExpression: 'pk = :p AND sk > :s', ExpressionAttributeValues: values };
+    for (const [operation, FilterSpecification, count] of [
+      ['Query', { ...keyed, FilterExpression: 'tag = :t', ProjectionExpression: 'sk' }, 7],
+      ['Scan', { FilterExpression: 'pk = :p AND sk <= :s AND tag <> :t', ExpressionAttributeValues: values }, 2],
+    ]) {
+      const job = await finished(db.engine, EXPORT, { ...request, FilterSpecification });
+      expect(job).toMatchObject({ FilterSpecification, ItemCount: count });
+      const { found } = await exportedLines(files, job);
+      expect(found.map((line) => JSON.parse(line).Item)).toEqual(await table.all(operation, FilterSpecification));
+    }
+    expect(await sql(db.url, "select 1 from keyweave.copies where state like '%MARKER%'")).toEqual([]);
+    const FilterSpecification = { ...keyed, FilterExpression: 'pk <> :t' };
+    await expect(db.engine.send(EXPORT, { ...request, FilterSpecification })).rejects.toThrow('non-primary key');
+  });
+
   test('an incremental export has each item once, as it was before the window and after it', async () => {
     const table = await createTable(db.engine);
     const put = (pk, n) => table.put({ pk: S(pk), n: N(n) });
@@ -188,6 +223,16 @@ describeOnServer('imports and exports in a directory', () => {
     expect((await exported({ ExportViewType: 'NEW_IMAGE' }, { ExportFormat: 'ION' })).found.sort()[2]).toBe(
       `$ion_1_0 {Record:{Metadata:{WriteTimestampMicros:${micros}.},Keys:{pk:"updated"},NewImage:{pk:"updated",n:2.}}}`,
     );
+    const filtered = async (FilterExpression) => {
+      const FilterSpecification = {
+        FilterExpression,
+        ProjectionExpression: 'n',
+        ExpressionAttributeValues: { ':n': N(0) },
+      };
+      return (await exported({}, { FilterSpecification })).found.map((line) => JSON.parse(line));
+    };
+    expect(await filtered('n = :n')).toEqual([{ ...record('deleted'), OldImage: { n: N(0) } }]);
+    expect(await filtered('n > :n')).toHaveLength(2);
     await expect(db.engine.send(EXPORT, await request({ ExportToTime: ExportFromTime + 899 }))).rejects.toMatchObject({
       name: 'InvalidExportTimeException',
     });

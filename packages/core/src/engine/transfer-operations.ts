@@ -1,4 +1,5 @@
 // Times are epoch seconds.
+import type { Item } from './attribute-value.ts';
 import type { CreateTableInput } from './table-operations.ts';
 
 export type TableCreationParameters = Omit<
@@ -40,6 +41,14 @@ export interface IncrementalExportSpecification {
   ExportViewType?: 'NEW_IMAGE' | 'NEW_AND_OLD_IMAGES';
 }
 
+export interface FilterSpecification {
+  KeyConditionExpression?: string;
+  FilterExpression?: string;
+  ProjectionExpression?: string;
+  ExpressionAttributeNames?: Record<string, string>;
+  ExpressionAttributeValues?: Item;
+}
+
 export interface ExportTableInput {
   ClientToken?: string;
   TableArn: string;
@@ -52,6 +61,7 @@ export interface ExportTableInput {
   ExportType?: 'FULL_EXPORT' | 'INCREMENTAL_EXPORT';
   ExportTime?: number;
   IncrementalExportSpecification?: IncrementalExportSpecification;
+  FilterSpecification?: FilterSpecification;
 }
 
 export interface ExportSummary extends Pick<ExportTableInput, 'ExportType'> {

@@ -57,6 +57,8 @@ export interface CopyState {
   readonly import?: ImportTableInput;
   readonly export?: ExportTableInput;
   readonly requestHash?: string;
+  /** An export's FilterSpecification, as JSON that may be sealed. */
+  readonly filter?: string | undefined;
   /** The rows that an import has skipped, and where the first few are. */
   readonly skipped?: { readonly count: number; readonly first: readonly string[] };
   /** The data files that an export has written. */

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { ExportTableInput } from '@keyweave/core/engine/transfer-operations';
 import { StoredItem } from '../items/stored-item.ts';
 import type { Copy } from '../recovery/copy.ts';
@@ -9,6 +10,7 @@ import { Shelf, type ShelfPage } from '../recovery/shelf.ts';
 import type { Step } from '../recovery/step.ts';
 import { addJob } from '../storage/job-store.ts';
 import type { RowPosition } from '../storage/rows.ts';
+import { exportFilter, filterOf } from './export-filter.ts';
 import { requireObjectStore } from './object-store.ts';
 
 /** A data file holds this many pages, of up to 2 MB each. */
@@ -70,15 +72,39 @@ async function linePrinter(copy: Copy): Promise<(stored: StoredItem) => string> 
   };
 }
 
+/** Gives an item or a record as the export's filter leaves it, if at all. A change is judged by its latest image. */
+async function selector({
+  context,
+  copy,
+  state,
+  target,
+}: Step): Promise<(stored: StoredItem) => StoredItem | undefined> {
+  const specification = await filterOf(context, state);
+  if (specification === undefined) return (stored) => stored;
+  const { keeps, shape } = exportFilter(target.table, specification);
+  if (!isIncremental(copy)) return ({ item }) => (keeps(item) ? StoredItem.of(shape(item)) : undefined);
+  return ({ item: record }) => {
+    const [before, after] = [record.OldImage?.M, record.NewImage?.M];
+    if (!keeps((after ?? before) as Item)) return undefined;
+    return StoredItem.of({
+      ...record,
+      ...(before && { OldImage: { M: shape(before) } }),
+      ...(after && { NewImage: { M: shape(after) } }),
+    });
+  };
+}
+
 export async function writeDataFile(step: Step): Promise<void> {
   const { copy, state, target } = step;
   const print = await linePrinter(copy);
+  const select = await selector(step);
   const texts: Buffer[] = [];
   let [itemCount, bytes, next] = [0, 0, state.cursor?.row];
   do {
     const page: ShelfPage = await target.page(next);
-    texts.push(Buffer.from(page.items.map(({ stored }) => print(stored)).join('')));
-    itemCount += page.items.length;
+    const kept = page.items.flatMap(({ stored }) => select(stored) ?? []);
+    texts.push(Buffer.from(kept.map(print).join('')));
+    itemCount += kept.length;
     bytes = page.items.reduce((sum, { stored }) => sum + stored.size, bytes);
     next = page.next;
   } while (next && texts.length < PAGES_PER_FILE);

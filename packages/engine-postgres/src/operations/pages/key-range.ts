@@ -1,5 +1,5 @@
 import type { AttributeValue } from '@keyweave/core/engine/attribute-value';
-import type { KeyTest } from '../../expressions/index.ts';
+import { type Condition, conditionPaths, type KeyTest } from '../../expressions/index.ts';
 import { AFTER_ALL, encodePrefix, encodeSortKey, hashKey, justAfter } from '../../items/key-encoding.ts';
 import { keyValueFault, NOT_VALID } from '../../items/key-rules.ts';
 import type { Range } from '../../storage/reader.ts';
@@ -35,6 +35,16 @@ export function keyRange(key: KeySchema, tests: readonly KeyTest[], direction: K
     low: prefix + low,
     high: prefix + high,
   };
+}
+
+/** For the filter that goes with a key condition. */
+export function checkNonKeyFilter(key: KeySchema, filter: Condition | undefined): void {
+  for (const [attribute] of filter ? conditionPaths(filter) : []) {
+    if (key.attributes.some((each) => each.name === attribute))
+      throw invalid(
+        `Filter Expression can only contain non-primary key attributes: Primary key attribute: ${attribute}`,
+      );
+  }
 }
 
 export function resumeKeyRange(range: KeyRange, start: RowPosition): KeyRange {

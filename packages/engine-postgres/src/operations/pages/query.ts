@@ -1,10 +1,9 @@
-import { conditionPaths } from '../../expressions/index.ts';
 import { checkScalarKeys } from '../../items/key-rules.ts';
 import { Constraints, tableNameOf } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
 import type { Handler } from '../operation.ts';
 import { expressionsOf } from '../request-expressions.ts';
-import { keyRange, resumeKeyRange } from './key-range.ts';
+import { checkNonKeyFilter, keyRange, resumeKeyRange } from './key-range.ts';
 import { checkPageMembers, planPage } from './page-plan.ts';
 import { readPage } from './read-page.ts';
 
@@ -27,13 +26,7 @@ export const query: Handler<'Query'> = (context, input) => {
     const plan = planPage(table, input, expressions);
     const { key } = plan.index ?? table;
     const range = keyRange(key, keyCondition, input.ScanIndexForward === false ? 'descending' : 'ascending');
-    for (const [attribute] of filter ? conditionPaths(filter) : []) {
-      if (key.attributes.some((each) => each.name === attribute)) {
-        throw invalid(
-          `Filter Expression can only contain non-primary key attributes: Primary key attribute: ${attribute}`,
-        );
-      }
-    }
+    checkNonKeyFilter(key, filter);
     // Without a sort key a table's partition is one item, and DynamoDB has no second page of it.
     const isSingle = plan.index === undefined && key.sort.length === 0;
     if (isSingle && plan.start) {

@@ -1,6 +1,7 @@
 import { ServiceError } from '@keyweave/core/engine/service-error';
 import type { ExportDescription, ExportSummary, ExportTableInput } from '@keyweave/core/engine/transfer-operations';
 import { changeTable } from '../../changes/change-table.ts';
+import type { Context } from '../../context.ts';
 import { recoverableTime, requireRecovery } from '../../recovery/continuous.ts';
 import { type Copy, DAY, needsOf, newCopy, type Stage, shelfRecord } from '../../recovery/copy.ts';
 import { pin } from '../../recovery/snapshot.ts';
@@ -8,10 +9,10 @@ import { addCopy } from '../../storage/copy-store.ts';
 import { tableArn } from '../../tables/description.ts';
 import type { Table } from '../../tables/table.ts';
 import { exportKey } from '../../transfers/export-files.ts';
+import { filterOf, storedFilter } from '../../transfers/export-filter.ts';
 import { requireObjectStore } from '../../transfers/object-store.ts';
 import { Constraints } from '../../validation/constraints.ts';
 import { invalid } from '../../validation/invalid.ts';
-import { refuseUnsupported } from '../../validation/request-members.ts';
 import { checkTime, copyAt, withSource } from '../backups/members.ts';
 import type { Handler } from '../operation.ts';
 import { checkBucket, checkText, checkToken, listTransfers, onceForToken, timesOf, withoutNulls } from './members.ts';
@@ -34,8 +35,8 @@ function checkedRequest(input: ExportTableInput): ExportTableInput {
   check.oneOf(input.ExportType, 'exportType', ['FULL_EXPORT', 'INCREMENTAL_EXPORT']);
   check.optional(window, WINDOW, 'map');
   check.oneOf(window?.ExportViewType, `${WINDOW}.exportViewType`, ['NEW_IMAGE', 'NEW_AND_OLD_IMAGES']);
+  check.optional(input.FilterSpecification, 'filterSpecification', 'map');
   check.finish();
-  refuseUnsupported(input, ['FilterSpecification']);
   checkTime(window?.ExportToTime, `${WINDOW}.exportToTime`);
   const incremental = input.ExportType === 'INCREMENTAL_EXPORT';
   if (incremental && !checkTime(window?.ExportFromTime, `${WINDOW}.exportFromTime`))
@@ -79,13 +80,15 @@ function summaryOf({ arn, state }: Copy): ExportSummary {
   return { ExportArn: arn, ExportStatus, ExportType: state.export?.ExportType };
 }
 
-function describe(copy: Copy): ExportDescription {
+async function describe(context: Context, copy: Copy): Promise<ExportDescription> {
   const { state } = copy;
   const summary = summaryOf(copy);
+  const FilterSpecification = await filterOf(context, state);
   return {
     ...(state.export as ExportTableInput),
     ...summary,
     ...timesOf(copy),
+    ...(FilterSpecification && { FilterSpecification }),
     TableId: state.target.definition.TableId,
     ...(summary.ExportStatus === 'FAILED' && {
       FailureCode: state.failure?.code,
@@ -101,12 +104,15 @@ function describe(copy: Copy): ExportDescription {
 
 export const exportTableToPointInTime: Handler<'ExportTableToPointInTime'> = async (context, input) => {
   const request = checkedRequest(input);
-  const started = await onceForToken(context, 'export', request, (requestHash) =>
+  const specification = input.FilterSpecification ?? undefined;
+  const whole = { ...request, FilterSpecification: specification };
+  const started = await onceForToken(context, 'export', whole, (requestHash) =>
     withSource(context, request.TableArn, 'tableArn', async (table) => {
       requireRecovery(table);
       const { place, encrypts } = requireObjectStore(context);
       if (request.S3SseAlgorithm && !encrypts)
         throw invalid('This engine exports to a directory, which has no S3SseAlgorithm');
+      const filter = specification && (await storedFilter(context, table, specification));
       const base = await newCopy(context, 'export', table.name);
       const { times, since } = settleTimes(table, request, base.createdAt);
       const [snapshot] = (await context.tableStore.newKeyspaces(1)) as [number];
@@ -123,6 +129,7 @@ export const exportTableToPointInTime: Handler<'ExportTableToPointInTime'> = asy
           bytes: 0,
           export: { ...request, ...times, TableArn: tableArn(table.name) },
           requestHash,
+          filter,
         },
       };
       const { definition, calls } = pin(table, copy.id, since);
@@ -133,11 +140,11 @@ export const exportTableToPointInTime: Handler<'ExportTableToPointInTime'> = asy
       return copy;
     }),
   );
-  return { ExportDescription: describe(started) };
+  return { ExportDescription: await describe(context, started) };
 };
 
 export const describeExport: Handler<'DescribeExport'> = async (context, input) => ({
-  ExportDescription: describe(await copyAt(context, 'export', input.ExportArn)),
+  ExportDescription: await describe(context, await copyAt(context, 'export', input.ExportArn)),
 });
 
 export const listExports: Handler<'ListExports'> = async (context, input) => {
