@@ -108,6 +108,8 @@ describe('a workload', () => {
     const plain = estimate(offline(), workload).costs.declared;
     const replicated = estimate(offline({ replicas: ['eu-west-1'], backups: true }), workload).costs.declared;
     expect([replicated.writes / plain.writes, plain.backups, replicated.backups > 0]).toEqual([2, 0, true]);
+    const both = estimate(offline({ replicas: ['eu-west-1', 'us-east-1'] }), { ...workload, region: 'us-east-1' });
+    expect(both.costs.declared.writes).toBe(replicated.writes);
     const provisioned = estimate(offline({ billing: { read: 10, write: 10 } }), workload).costs.declared;
     expect(provisioned.writes).toBeCloseTo(3 * 10 * 730 * 0.00065);
   });

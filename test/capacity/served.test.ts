@@ -41,6 +41,15 @@ test('the AWS SDK is held to 10 units a second once the burst is spent, and what
   client.destroy();
 });
 
+test('raised capacity pays off a debt from the moment that it is set', async () => {
+  const table = await createTable(engine, { pk: 'S' }, provisioned(1));
+  await table.put({ pk: S('burst'), fill: S('x'.repeat(390 * 1024)) });
+  await expect(table.put(large)).rejects.toThrow('provisioned');
+  await table.send('UpdateTable', provisioned(1000));
+  await clock.advance(100);
+  await expect(table.put(large)).resolves.toEqual({});
+});
+
 describe('/metrics', () => {
   test('counts units and throttles, and gives sizes and capacity', async () => {
     const { name: TableName } = await createTable(engine, { pk: 'S' }, provisioned(1));

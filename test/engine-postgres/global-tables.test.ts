@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { postgres } from 'keyweave/postgres';
+import { postgres, serve } from 'keyweave/postgres';
 import { createTestDatabase, describeOnServer } from '../support/postgres-server.ts';
 import { openStream } from '../support/streams.ts';
+import { openShop } from '../triggers/fixtures.ts';
 import { cableTo } from './cable.ts';
 import { clockedEngine, HOUR } from './clocked-engine.ts';
 import { createTable, index, invalid, N, on, refusal, S, sized, sql, times, until } from './fixtures.ts';
@@ -64,6 +65,21 @@ describeOnServer('global tables', () => {
     return tables;
   }
   const globalTable = async (...others) => spread(await createTable(regions.eu.engine), ...others);
+
+  test('one model that lists every Region is pushed to each, and an idle server reports the lag', async () => {
+    const settings = { replicas: ['eu', 'us'] };
+    for (const region of settings.replicas) {
+      const { db } = await openShop(regions[region].engine, 'everywhere', settings);
+      expect(await db.diff()).toEqual([]);
+      await settled(on(regions.eu.engine, 'everywhere'), on(regions.us.engine, 'everywhere'));
+    }
+    const idle = postgres({ url: databases.us.url });
+    const server = await serve(idle, { port: 0 });
+    const page = await (await fetch(`${server.url}/metrics`)).text();
+    await server.close();
+    await idle.close();
+    expect(page).toContain('keyweave_replica_lag_seconds{table="everywhere",region="eu"} 0');
+  });
 
   test('a new replica gets the items, indexes and writes made while it fills', async () => {
     const members = { GlobalSecondaryIndexes: [index('gsi', ['n'])] };

@@ -51,7 +51,9 @@ export function estimate(
   live?: ReadonlyMap<string, Sampled>,
 ): Estimate {
   const { entities, tables } = session.shared;
-  checkMembers('workload', workload, ['entities', 'calls', 'peak', 'utilisation', 'backupsKept', 'freeTier']);
+  checkMembers('workload', workload, ['entities', 'calls', 'peak', 'utilisation', 'backupsKept', 'freeTier', 'region']);
+  if (typeof (workload.region ?? '') !== 'string')
+    throw invalidInput("region must be a Region's name, such as eu-west-1");
   checkMembers('entities', workload.entities ?? {}, [...entities.keys()]);
   if (!Array.isArray(workload.calls)) throw invalidInput('calls must be a list', { fields: ['calls'] });
   const populations = new Map(
@@ -67,7 +69,7 @@ export function estimate(
   const capacity = tables.map((table) => tableCapacity(table, priced, populations, workload));
   const demands = tables.map(
     (table, position): Demand => ({
-      ...declaredBilling(table),
+      ...declaredBilling(table, workload.region),
       rates: capacity[position] ?? [],
       bytes: total(capacity[position]?.map(({ bytes }) => bytes) ?? []),
     }),
@@ -100,7 +102,7 @@ function tableCapacity(
   populations: ReadonlyMap<string, Sampled>,
   workload: Workload,
 ): CapacityEstimate[] {
-  const { regions, declared } = declaredBilling(table);
+  const { regions, declared } = declaredBilling(table, workload.region);
   const global = (table.plan.definition.GlobalSecondaryIndexes ?? []).map(({ IndexName }) => IndexName);
   const local = indexesOf(table)
     .map(({ IndexName }) => IndexName)

@@ -40,6 +40,8 @@ export interface Workload<Calls = Call, Populations = Readonly<Record<string, Po
   extends CostOptions {
   entities?: Populations;
   calls: readonly Calls[];
+  /** The Region that the model is pushed to. Where `replicas` lists it too, it is then counted once. */
+  region?: string | undefined;
 }
 
 /**

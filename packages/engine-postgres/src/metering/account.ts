@@ -65,7 +65,13 @@ export class Account {
     this.table = table;
     this.index = index;
     this.tracksKeys = table.definition.insights?.includes(this.keyspace) === true;
-    const { ProvisionedThroughput: provisioned, OnDemandThroughput: most } = throughputOf(table, index);
+    const {
+      ProvisionedThroughput: provisioned,
+      OnDemandThroughput: most,
+      throughputHistory,
+    } = throughputOf(table, index);
+    // A higher rate pays off a debt from when it was set, which can be long before this process learns of it.
+    const raisedAt = Math.min(now, (throughputHistory?.LastIncreaseDateTime ?? Infinity) * 1000);
     const onDemand = table.definition.BillingMode === 'PAY_PER_REQUEST';
     const rates = onDemand
       ? { read: most?.MaxReadRequestUnits, write: most?.MaxWriteRequestUnits }
@@ -81,7 +87,7 @@ export class Account {
           : 'AccountLimitExceeded';
       const limit = this.limits[kind];
       if (rate === undefined) this.limits[kind] = undefined;
-      else if (limit?.cause === cause) limit.bucket.resize(rate, burst, now);
+      else if (limit?.cause === cause) limit.bucket.resize(rate, burst, rate > limit.bucket.rate ? raisedAt : now);
       else this.limits[kind] = { bucket: new TokenBucket(rate, burst, now), cause, unshared: 0, isShared: false };
     }
     this.map.growTo(

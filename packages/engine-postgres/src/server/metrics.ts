@@ -1,3 +1,4 @@
+import { mapLimited } from '@keyweave/core/client/batches/map-limited';
 import type { Traffic } from '@keyweave/core/engine/capacity-operations';
 import type { Engine } from '@keyweave/core/engine/engine';
 import { Counter, Gauge, Registry } from 'prom-client';
@@ -20,9 +21,11 @@ const GAUGES = {
   pending: ['replica_pending_changes', 'Changes that a Region has not confirmed.'],
 } as const;
 
+const TABLES_AT_ONCE = 4;
+
 type Gauges = Record<keyof typeof GAUGES, Gauge>;
 
-/** What this process has served, and the state of those tables, in Prometheus's text format. */
+/** What this process has served, and the state of every table, in Prometheus's text format. */
 export async function metricsReply(engine: Engine): Promise<Reply> {
   const registry = new Registry();
   const metric = ([name, help]: readonly [string, string], labelNames: string[]) => ({
@@ -41,9 +44,23 @@ export async function metricsReply(engine: Engine): Promise<Reply> {
     Object.entries(GAUGES).map(([key, names]) => [key, new Gauge(metric(names, ['table', 'index', 'region']))]),
   ) as Gauges;
   // The counters matter most while the database is down, so a table that cannot be described only loses its gauges.
-  const tables = new Set(Counters.map(({ TableName }) => TableName));
-  await Promise.allSettled([...tables].map((table) => gaugeTable(engine, table, gauges)));
+  const tables = await tableNames(engine).catch(() => []);
+  await mapLimited(tables, TABLES_AT_ONCE, (table) => gaugeTable(engine, table, gauges).catch(() => undefined));
   return { status: 200, body: await registry.metrics(), contentType: registry.contentType };
+}
+
+async function tableNames(engine: Engine): Promise<string[]> {
+  const names: string[] = [];
+  for (let start: object | undefined = {}; start; ) {
+    const page: { TableNames: string[]; LastEvaluatedTableName?: string | undefined } = await engine.send(
+      'ListTables',
+      start,
+    );
+    names.push(...page.TableNames);
+    start =
+      page.LastEvaluatedTableName === undefined ? undefined : { ExclusiveStartTableName: page.LastEvaluatedTableName };
+  }
+  return names;
 }
 
 async function gaugeTable(engine: Engine, table: string, gauges: Gauges): Promise<void> {

@@ -1,12 +1,20 @@
-import { type Setting, updateStep } from './setting.ts';
+import { ifSupported } from '../../transfer/backup/manifest.ts';
+import { type Comparison, type Setting, updateStep } from './setting.ts';
+
+/** The PostgreSQL engine's ARNs name no Region, so that they do not depend on the process that is asked. */
+async function homeRegion({ session, live }: Comparison): Promise<string | undefined> {
+  const region = live.TableArn?.split(':')[3];
+  if (region !== 'local') return region;
+  return (await ifSupported(session.send('DescribeReplication', { TableName: live.TableName })))?.RegionName;
+}
 
 export const replicas: Setting = {
   name: 'replicas',
-  steps(comparison) {
+  async steps(comparison) {
     const wanted = comparison.options.replicas;
     if (wanted === undefined) return [];
     // One model serves every region, so it may list the one that it is pushed to.
-    const home = comparison.live.TableArn?.split(':')[3];
+    const home = await homeRegion(comparison);
     const current = (comparison.live.Replicas ?? []).map(({ RegionName }) => RegionName);
     const lacking = (regions: readonly string[], others: readonly string[]): string[] =>
       regions.filter((region) => region !== home && !others.includes(region));
