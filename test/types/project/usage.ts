@@ -128,6 +128,18 @@ db.Order.byStatus({ status: 'open' });
 is<{ total: number; address: { city: string } }[]>()(await open.select('total', 'address.city').all());
 is<{ secret?: string } | undefined>()(await db.User.get(user, { select: ['secret'] }));
 is<number | undefined>()((await db.Rich.get(richKey, { select: ['stock.a'] }))?.stock.a?.count);
+// @ts-expect-error only the note was selected
+(await db.Rich.get(richKey, { select: ['stock.a.note'] }))?.stock.a?.count;
+declare const asked: ('status' | 'address.city')[];
+for await (const row of open.select('total', asked)) {
+  is<number>()(row.total);
+  is<Order['status'] | undefined>()(row.status);
+  is<string | undefined>()(row.address?.city);
+}
+declare const either: 'name' | 'email';
+for (const row of await db.User.getMany([user], { select: [either] })) if (row) is<string | undefined>()(row.name);
+const nameOnly = { consistent: true, select: ['name'] } as const;
+is<{ name: string } | undefined>()(await db.User.get(user, nameOnly));
 // @ts-expect-error no such path
 open.select('address.street');
 is<User | undefined>()((await open.include('user').first())?.user);

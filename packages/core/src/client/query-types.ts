@@ -19,20 +19,35 @@ export interface EntityTypes {
 type Head<Path> = Path extends `${infer First}.${string}` ? First : Path;
 type Tail<Path, First> = Path extends `${First & string}.${infer Rest}` ? Rest : never;
 
-/** The part of an item that these paths name. */
-export type Selected<Item, Path> = Item extends object
-  ? {
-      [Field in keyof Item as Field extends Path | Head<Path>
-        ? Field
-        : string extends Field
-          ? Head<Path> & string
-          : never]: Field extends Path
-        ? Item[Field]
-        : string extends Field
-          ? Item[Field] | undefined
-          : Selected<Item[Field], Tail<Path, Field>>;
-    }
+/** What these paths leave of one member. */
+type Member<Value, Name, Path> = Name extends Path ? Value : Named<Value, Tail<Path, Name>>;
+
+/** The part of an item that these paths name. A record may lack any of its keys. */
+type Named<Item, Path> = Item extends object
+  ? string extends keyof Item
+    ? { [Key in Head<Path> & string]?: Member<Item[Key & keyof Item], Key, Path> }
+    : { [Field in keyof Item as Field extends Path | Head<Path> ? Field : never]: Member<Item[Field], Field, Path> }
   : Item;
+
+/** The same, where any of the paths may have been left out. */
+type Possible<Row, Path> = Row extends object
+  ? { [Field in keyof Row]?: Field extends Path ? Row[Field] : Possible<Row[Field], Tail<Path, Field>> }
+  : Row;
+
+type Listed<List> = List extends readonly (infer Element)[] ? Listed<Element> : List;
+type UnlessUnion<Name, All = Name> = Name extends unknown ? ([All] extends [Name] ? Name : never) : never;
+
+/** The names that a list is sure to hold: none of an array's, and none that is one of several. */
+type Certain<List> = [List] extends [readonly [infer First, ...infer Rest]]
+  ? ([First] extends [string] ? UnlessUnion<First> : Certain<First>) | Certain<Rest>
+  : never;
+
+/** The part of an item that a list of paths gives. What a list chosen at run time may name is optional. */
+export type Selected<Item, List> = [Listed<List>] extends [Certain<List>]
+  ? Named<Item, Listed<List>>
+  : Named<Item, Certain<List>> & Possible<Named<Item, Listed<List>>, Listed<List>>;
+
+type Selectable<Path> = readonly (Path | readonly Path[])[];
 
 interface Readable<Row, Rows> extends AsyncIterable<Row> {
   /** Reads what was written before the query began. A global index cannot. */
@@ -74,9 +89,11 @@ export interface Query<Types extends EntityTypes, Bound = never, Prefix = never,
   /** Keeps the items that meet a condition. Those that do not are still read, and paid for. */
   where(condition: Condition<string extends Held ? Types['where'] : HeldBy<Types['where'], Held>>): this;
   /** Returns only these fields, or nested paths such as `'address.city'`. */
-  select<const Path extends Types['path'] & (string extends Held ? string : Held | `${Held & string}.${string}`)>(
-    ...paths: (Path | readonly Path[])[]
-  ): Query<Types, Bound, Prefix, Selected<Types['stored'], Path>, Held>;
+  select<
+    const Paths extends Selectable<
+      Types['path'] & (string extends Held ? string : Held | `${Held & string}.${string}`)
+    >,
+  >(...paths: Paths): Query<Types, Bound, Prefix, Selected<Types['stored'], Paths>, Held>;
   /** Loads related items beside each result, in batches. */
   include<Name extends keyof Types['relations']>(
     ...relations: Name[]
@@ -95,9 +112,7 @@ export interface ProjectedQuery<Types extends EntityTypes, Bound, Prefix, Held e
 /** Reads the whole table, and keeps one entity's items. They come in no order. */
 export interface Scan<Types extends EntityTypes, Row = Types['item']> extends Readable<Row, Row[]> {
   where(condition: Condition<Types['where']>): this;
-  select<const Path extends Types['path']>(
-    ...paths: (Path | readonly Path[])[]
-  ): Scan<Types, Selected<Types['stored'], Path>>;
+  select<const Paths extends Selectable<Types['path']>>(...paths: Paths): Scan<Types, Selected<Types['stored'], Paths>>;
   include<Name extends keyof Types['relations']>(
     ...relations: Name[]
   ): Scan<Types, Row & Pick<Types['relations'], Name>>;

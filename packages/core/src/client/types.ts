@@ -54,16 +54,22 @@ interface Consistency {
   consistent?: boolean;
 }
 
-interface Shaped<Path, Name> extends Consistency {
+/** Options kept in a variable escape the check for excess properties, and would be typed as reading the whole item. */
+interface Whole extends Consistency {
+  select?: undefined;
+  include?: undefined;
+}
+
+interface Shaped<Paths, Name> extends Consistency {
   /** Returns only these fields, or nested paths such as `'address.city'`. */
-  select?: readonly Path[];
+  select?: Paths;
   /** Loads related items too. */
   include?: readonly Name[];
 }
 
-type Shape<Types extends EntityTypes, Path, Name extends keyof Types['relations']> = ([Path] extends [never]
+type Shape<Types extends EntityTypes, Paths, Name extends keyof Types['relations']> = ([Paths] extends [never]
   ? Types['item']
-  : Selected<Types['stored'], Path>) &
+  : Selected<Types['stored'], Paths>) &
   Pick<Types['relations'], Name>;
 
 type Update<Types extends EntityTypes> = Types['changes'] & Guard<Types>;
@@ -79,11 +85,11 @@ export interface EntityClient<Types extends EntityTypes> {
   put(item: Types['input'], options?: Guard<Types>): Promise<Types['item']>;
 
   /** The item with this key, or `undefined`. */
-  get(key: Types['key'], options?: Consistency): Promise<Types['item'] | undefined>;
-  get<const Path extends Types['path'] = never, Name extends keyof Types['relations'] = never>(
+  get(key: Types['key'], options?: Whole): Promise<Types['item'] | undefined>;
+  get<const Paths extends readonly Types['path'][] = never, Name extends keyof Types['relations'] = never>(
     key: Types['key'],
-    options: Shaped<Path, Name>,
-  ): Promise<Shape<Types, Path, Name> | undefined>;
+    options: Shaped<Paths, Name>,
+  ): Promise<Shape<Types, Paths, Name> | undefined>;
 
   update(key: Types['key'], changes: Update<Types> & Nothing): Promise<void>;
   /**
@@ -102,11 +108,11 @@ export interface EntityClient<Types extends EntityTypes> {
   delete(key: Types['key'], options?: Guard<Types>): Promise<void>;
 
   /** Any number of items, in the order of their keys, with `undefined` for those that are missing. */
-  getMany(keys: Many<Types['key']>, options?: Consistency): Promise<(Types['item'] | undefined)[]>;
-  getMany<const Path extends Types['path'] = never, Name extends keyof Types['relations'] = never>(
+  getMany(keys: Many<Types['key']>, options?: Whole): Promise<(Types['item'] | undefined)[]>;
+  getMany<const Paths extends readonly Types['path'][] = never, Name extends keyof Types['relations'] = never>(
     keys: Many<Types['key']>,
-    options: Shaped<Path, Name>,
-  ): Promise<(Shape<Types, Path, Name> | undefined)[]>;
+    options: Shaped<Paths, Name>,
+  ): Promise<(Shape<Types, Paths, Name> | undefined)[]>;
 
   /** Puts any number of items; for one key, the last wins. `BatchIncomplete` lists whatever was not written. */
   putMany(items: Many<Types['input']>): Promise<BatchResult>;
@@ -123,7 +129,7 @@ export interface EntityClient<Types extends EntityTypes> {
   params(
     method: 'get',
     key: Types['key'],
-    options?: Shaped<Types['path'], never>,
+    options?: Shaped<readonly Types['path'][], never>,
   ): { operation: 'GetItem'; input: GetItemInput };
   params(
     method: 'create' | 'put',
