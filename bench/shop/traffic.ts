@@ -4,7 +4,7 @@ import { inParallel } from '../in-parallel.ts';
 import type { Customer, Line, Order, Shop } from './shop.ts';
 
 export const CALLERS = 32;
-const CUSTOMERS = 300;
+const CUSTOMERS = 100;
 const ORDERS_EACH = 15;
 const LINES_EACH = 3;
 const PAGE = 50;

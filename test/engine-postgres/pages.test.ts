@@ -112,6 +112,23 @@ describeOnServer('Query and Scan', () => {
     );
   });
 
+  test.each([
+    ['small items', () => 100, 300],
+    ['items that fill it exactly', () => 4096, 256],
+    ['small items, then large ones', (n) => (n >= 260 && n < 265 ? 300_000 : 100), 264],
+    ['a large item among small ones', (n) => (n === 5 ? 4097 : 100), 300],
+  ])('a long page of %s has each once', async (_, sizeOf, count) => {
+    const table = await createTable(db.engine, { pk: 'S', sk: 'S' });
+    const items = Array.from({ length: 300 }, (_, n) => sized(sizeOf(n), { pk: S('p'), sk: S(`${1000 + n}`) }));
+    await Promise.all(items.map((item) => table.put(item)));
+    for (const Limit of [255, 256, 257, undefined]) {
+      const expected = items.slice(0, Math.min(count, Limit ?? count));
+      const page = { Items: expected, Count: expected.length };
+      expect(await table.send('Query', { ...where('pk = :p', { p: S('p') }), Limit })).toMatchObject(page);
+      expect(await table.send('Scan', { Limit })).toMatchObject(page);
+    }
+  });
+
   test('segments are disjoint and cover the table', async () => {
     const table = await createTable(db.engine, { pk: 'N', sk: 'N' });
     await times(200, (n) => table.put({ pk: N(n % 50), sk: N(n) }));

@@ -37,6 +37,10 @@ export class StoredItem implements Row {
     return new StoredItem(undefined, separator < 0 ? text : text.slice(separator + ROW_SEPARATOR.length), undefined);
   }
 
+  get isParsed(): boolean {
+    return this.#item !== undefined;
+  }
+
   get item(): Item {
     this.#item ??= JSON.parse(this.#text as string) as Item;
     return this.#item;

@@ -1,4 +1,4 @@
-// What a WHERE clause says of the key. The whole clause is still tested on each item, so this may say too little.
+// What a WHERE clause says of the key. It may say too little, so unless `isKeyRange` holds, the clause is still tested on each item.
 import { type Item, setOwn } from '@keyweave/core/engine/attribute-value';
 import { keyTests } from '../expressions/key-condition.ts';
 import type { Condition, KeyTest, Operand } from '../expressions/tree.ts';
@@ -79,6 +79,18 @@ export function leadingEqualities(key: KeySchema, branch: Branch): KeyTest[] {
     tests.push(test);
   }
   return tests;
+}
+
+/** Whether the condition says no more than one range of the key does, so that it holds for every item in that range. */
+export function isKeyRange(key: KeySchema, condition: Condition | undefined): boolean {
+  const terms = condition?.kind === 'AND' ? condition.conditions : [condition];
+  const isKeyTest = (term: Condition | undefined): boolean =>
+    term !== undefined && !['AND', 'OR', 'IN'].includes(term.kind) && keyBranches(key, term) !== ANYTHING;
+  if (!terms.every(isKeyTest)) return false;
+  const [branch = []] = keyBranches(key, condition);
+  const equalities = leadingEqualities(key, branch);
+  const next = key.attributes[equalities.length]?.name;
+  return branch.every((test) => equalities.includes(test) || test.attribute === next);
 }
 
 /** The one key that the condition allows, if it names one. */

@@ -8,10 +8,11 @@ import { capacity } from './migrations/004-capacity.ts';
 import { dataKeys } from './migrations/005-data-keys.ts';
 import { copies } from './migrations/006-copies.ts';
 import { primaryOnly } from './migrations/007-primary-only.ts';
+import { shortPages } from './migrations/008-short-pages.ts';
 import { type Columns, roundTrip, rowsAt, statement } from './round-trip.ts';
 
 /** In order. A database's format version is the number of these that it has had. */
-const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys, copies, primaryOnly];
+const MIGRATIONS = [initialSchema, tokensAndUsage, changeLog, capacity, dataKeys, copies, primaryOnly, shortPages];
 
 const OLDEST_SERVER = 15;
 const MIGRATION_LOCK = '1263992832, 0';

@@ -2,10 +2,10 @@ import { readUnits } from '@keyweave/core/capacity/units';
 import type { PageOutput } from '@keyweave/core/engine/item-operations';
 import { type Charge, capacityOf } from '../../capacity.ts';
 import type { Context } from '../../context.ts';
-import { matches } from '../../expressions/index.ts';
 import { haveSameIndexKey } from '../../items/index-entries.ts';
 import { itemAddress } from '../../items/key-encoding.ts';
 import { pickKey } from '../../items/key-rules.ts';
+import { storedFilter } from '../../items/stored-filter.ts';
 import { pageJson, projectedJson, StoredItem } from '../../items/stored-item.ts';
 import type { Place } from '../../metering/meter.ts';
 import { Json, type Reply } from '../../reply.ts';
@@ -53,7 +53,7 @@ export async function readPage(context: Context, plan: PagePlan, range: Range): 
   const charge = chargeOf(plan, examined);
   const namesKey = table.definition.insights !== undefined && range.direction !== 'across' && page.count > 0;
   meter.record(charge, [namesKey ? { ...place, key: StoredItem.lastOf(page).item } : place]);
-  const kept = filter ? examined.items?.filter((stored) => matches(filter, stored.item)) : examined.items;
+  const kept = filter ? examined.items?.filter(storedFilter(filter)) : examined.items;
   const itemsJson = (): Reply<PageOutput>['Items'] =>
     kept ? Json.list(kept.map((stored) => projectedJson(stored, projection))) : pageJson(page);
   return {

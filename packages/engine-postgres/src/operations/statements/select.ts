@@ -4,6 +4,7 @@ import type { ConsumedCapacity, PageOutput } from '@keyweave/core/engine/item-op
 import type { ExecuteStatementInput, ExecuteStatementOutput } from '@keyweave/core/engine/statement-operations';
 import type { Context } from '../../context.ts';
 import { conditionPaths, type Path } from '../../expressions/index.ts';
+import { isKeyRange } from '../../partiql/key-tests.ts';
 import type { Select } from '../../partiql/statement.ts';
 import type { Reply } from '../../reply.ts';
 import type { Index, Table } from '../../tables/table.ts';
@@ -32,9 +33,12 @@ export async function runSelect(
 ): Promise<Reply<ExecuteStatementOutput>> {
   const from = input.NextToken == null ? { range: 0 } : readToken(input, input.NextToken);
   const plan = planOf(table, select, input, from);
-  const ranges = selectRanges((plan.index ?? table).key, select);
+  const { key } = plan.index ?? table;
+  const ranges = selectRanges(key, select);
+  // With no filter, the stored text goes into the reply unparsed.
+  const rangePlan = isKeyRange(key, select.where) ? { ...plan, filter: undefined } : plan;
   if (ranges && plan.index) checkFilterProjected(plan.index, select);
-  const { pages, next } = await (ranges ? readRanges(context, plan, ranges, from.range) : scan(context, plan));
+  const { pages, next } = await (ranges ? readRanges(context, rangePlan, ranges, from.range) : scan(context, plan));
   const asStored = pages.length === 1 && select.columns === undefined;
   const items = (page: Reply<PageOutput>): Item[] => parsed<Item[] | undefined>(page.Items) ?? [];
   return {
