@@ -5,8 +5,9 @@ import { metered } from '@keyweave/core/client/measure';
 import type { Values } from '@keyweave/core/client/plan';
 import type { Page } from '@keyweave/core/client/reads/page';
 import type { Session } from '@keyweave/core/client/session';
+import type { AttributeValue } from '@keyweave/core/engine/attribute-value';
 import { invalidInput } from '@keyweave/core/errors';
-import { plainOf } from '@keyweave/core/transfer/fields/write-value';
+import { writeValue } from '@keyweave/core/transfer/fields/write-value';
 import { mapValues } from '@keyweave/core/transfer/formats/json-values';
 import { withHook } from '@keyweave/core/wrappers/hook';
 import { typedValues } from '../items/fields.ts';
@@ -49,9 +50,19 @@ function follow(db: object, steps: readonly Step[]): unknown {
   }, db);
 }
 
+/** As the editor shows it, or else as it is stored. */
+function shownValue(entity: Entity, field: string, value: unknown): AttributeValue {
+  try {
+    return writeValue(entity, field, value, false) as AttributeValue;
+  } catch {
+    return entity.encodeAt(entity.path(field), value);
+  }
+}
+
 function rowOf(entity: Entity, values: Values): Row {
   const hasKey = entity.keyFields.every((field) => Object.hasOwn(values, field));
-  return { entity: entity.name, item: mapValues(values, plainOf), key: hasKey ? entity.key(values) : undefined };
+  const item = mapValues(values, (value, field) => shownValue(entity, field, value));
+  return { entity: entity.name, item, key: hasKey ? entity.key(values) : undefined };
 }
 
 export async function runPattern(workspace: Workspace, request: PatternRequest): Promise<PatternResult> {

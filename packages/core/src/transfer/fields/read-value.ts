@@ -1,4 +1,4 @@
-import { type $ZodShape, type $ZodType, safeParse } from 'zod/v4/core';
+import { type $ZodShape, $ZodTuple, type $ZodType, safeParse } from 'zod/v4/core';
 import { type AttributeValue, getOwn, type Item, setOwn } from '../../engine/attribute-value.ts';
 import { isServiceError } from '../../engine/service-error.ts';
 import { storedFormIn } from '../../model/stored-form.ts';
@@ -116,6 +116,13 @@ function containerOf(schema: $ZodType, given: AttributeValue, outer: Reading): u
       return new Set(list(() => definition.valueType));
     case 'tuple':
       return list((position) => definition.items[position] ?? definition.rest);
+    case 'map': {
+      const entry = new $ZodTuple({ type: 'tuple', items: [definition.keyType, definition.valueType], rest: null });
+      const entries = list(() => entry) as [unknown, unknown][];
+      const result = new Map(entries);
+      const isWhole = result.size === entries.length && entries.every(({ length }) => length === 2);
+      return isWhole ? result : refuse('a JSON list of pairs, each with a key of its own, such as [["a", 1]]');
+    }
     case 'object':
       return objectOf(definition.shape, definition.catchall, map(), reading);
     case 'record':

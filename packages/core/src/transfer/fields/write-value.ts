@@ -1,4 +1,4 @@
-import { isDate, isSet, isUint8Array } from 'node:util/types';
+import { isDate, isMap, isSet, isUint8Array } from 'node:util/types';
 import { type $ZodType, encode, parse } from 'zod/v4/core';
 import type { Entity } from '../../client/entity.ts';
 import type { AttributeValue } from '../../engine/attribute-value.ts';
@@ -13,14 +13,14 @@ import { readValue } from './read-value.ts';
 const SCALARS = new Set(['string', 'template_literal', 'number', 'bigint', 'boolean', 'date', 'enum']);
 
 /** A value in the types that JSON has. */
-export function plainOf(value: unknown): AttributeValue {
+function plainOf(value: unknown): AttributeValue {
   if (typeof value === 'string') return { S: value };
   if (typeof value === 'number' || typeof value === 'bigint') return { N: String(value) };
   if (typeof value === 'boolean') return { BOOL: value };
   if (value === null || value === undefined) return { NULL: true };
   if (isDate(value)) return { S: value.toISOString() };
   if (isUint8Array(value)) return { S: Buffer.from(value).toString('base64') };
-  if (Array.isArray(value) || isSet(value)) return { L: [...value].map(plainOf) };
+  if (Array.isArray(value) || isSet(value) || isMap(value)) return { L: [...value].map(plainOf) };
   return { M: mapValues(value as Record<string, unknown>, plainOf) };
 }
 
