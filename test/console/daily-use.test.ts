@@ -58,6 +58,36 @@ describeInBrowser('in daily use, in the dark theme', () => {
     expect(await get('rivals', 'a')).toEqual({ id: { S: 'a' }, note: { S: 'mine' }, more: { N: '1' } });
   });
 
+  test("an entity's form keeps line breaks and nulls, and asks before it drops what was typed", async () => {
+    const { db } = user.shop;
+    await db.push();
+    await user.visit('/tables/shop/items/new?entity="Page"');
+    await user.fill({ path: 'a' });
+    await user.write('body', 'one\ntwo');
+    const asked = user.page.waitForEvent('dialog').then((dialog) => dialog.dismiss());
+    await Promise.all([asked, user.follow('Indexes')]);
+    await user.field('path').press('Enter');
+    await user.sees('Save changes');
+    expect(await db.Page.get({ path: 'a' })).toEqual({ path: 'a', body: 'one\ntwo', closedAt: null });
+
+    await db.Page.put({ path: 'a', body: 'one\r\ntwo', closedAt: new Date(0) });
+    await user.page.reload();
+    await user.fill({ closedAt: '', body: (await user.field('body').inputValue()).replace('two', 'three') });
+    await user.field('body').press('ControlOrMeta+Enter');
+    await user.isTold('Item saved');
+    expect(await db.Page.get({ path: 'a' })).toEqual({ path: 'a', body: 'one\r\nthree', closedAt: null });
+  });
+
+  test('Run reads afresh, also when nothing in the form was changed', async () => {
+    await tableWith('fresh', []);
+    for (const count of [0, 1]) {
+      await user.sees(`of ${count} read`);
+      await send('PutItem', { TableName: 'fresh', Item: { id: { S: `k${count}` } } });
+      await user.press('Run');
+    }
+    await user.sees('of 2 read');
+  });
+
   test('an item of 400 KB can be edited, as JSON and in the form', async () => {
     const item = {
       id: { S: 'big' },
@@ -97,6 +127,11 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await user.page.keyboard.press('ControlOrMeta+Enter');
     await user.page.getByRole('row', { name: 'a 2' }).waitFor();
     await user.audit();
+    await user.write('Statement', 'SELECT n FROM live');
+    await user.press('Run');
+    await user.page.getByRole('row', { name: '2', exact: true }).waitFor();
+    await user.page.goBack();
+    await user.sees('SELECT id, n FROM live');
 
     await user.visit('/tables/live/stream');
     await user.press('Turn on stream');
@@ -114,13 +149,13 @@ describeInBrowser('in daily use, in the dark theme', () => {
       .field('File')
       .setInputFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer: Buffer.from(rows.join('\n')) });
     await user.press('Import');
-    await user.page.getByRole('row', { name: /^2 an item with this key exists/ }).waitFor();
+    await user.page.getByRole('row', { name: /^2 an item with this key exists. Change “If a key is taken”/ }).waitFor();
     await user.audit();
 
     const format = user.page.getByRole('region', { name: 'Export' }).getByLabel('Format');
     await format.selectOption('json');
     await user.press('Export');
-    await user.sees('plain JSON cannot hold a set');
+    await user.sees(/plain JSON cannot hold a set.*under “Rows”/);
     await format.selectOption('dynamodb-json');
     const [download] = await Promise.all([user.page.waitForEvent('download'), user.press('Export')]);
     const lines = (await readFile(await download.path(), 'utf8')).trimEnd().split('\n');
@@ -129,6 +164,12 @@ describeInBrowser('in daily use, in the dark theme', () => {
     await user.follow('Items');
     await user.sees('Page 1 · 25 items');
     await user.press('Next');
+    await user.sees('Page 2 · 5 items');
+    const bookmark = user.page.url();
+    await user.page.locator('tbody a').first().click();
+    await user.follow('Back to items');
+    await user.sees('Page 2 · 5 items');
+    await user.visit(bookmark);
     await user.sees('Page 2 · 5 items');
     await user.press('Previous');
     await user.sees('Page 1 · 25 items');

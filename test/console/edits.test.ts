@@ -42,6 +42,7 @@ describe("an entity's item", () => {
   test('is validated by its schema, and its index keys and version follow', async () => {
     const order = await openOrder('keys');
     await expect(order.save({ total: { N: '-1' } })).rejects.toThrow('InvalidInput: Order.total: Too small');
+    await expect(order.save({ placedAt: { S: '03/04/2027' } })).rejects.toThrow(/could come first$/);
     await expect(order.save({ orderId: { S: 'other' } })).rejects.toThrow('is part of the primary key');
     await order.save({ status: { S: 'shipped' }, placedAt: { S: '2027-05-02 10:30' } });
     expect(await db.Order.byStatus({ status: 'shipped' }).all()).toMatchObject([
@@ -88,6 +89,24 @@ describe("an entity's item", () => {
     expect([values.limits, withheld.limits]).toEqual([undefined, expect.stringContaining('would be rounded')]);
   });
 
+  test('withholds an object that would be saved without a part that its schema lacks', async () => {
+    const { key } = await openCustomer('unknown');
+    await setRaw(key, 'limits', { M: { credit: { N: '1' }, days: { N: '1' }, reason: { S: 'theirs' } } });
+    const { values, withheld } = await open('shop', key);
+    expect([values.limits, withheld.limits]).toEqual([undefined, expect.stringContaining('has no limits.reason')]);
+  });
+
+  test('shows a map as pairs, in the editor and in a pattern, and takes it back', async () => {
+    const customer = await openCustomer('mapped', { scores: new Map([['a', new Date(0)]]) });
+    const pair = (name, day) => ({ L: [{ S: name }, { S: `1970-01-0${day}T00:00:00.000Z` }] });
+    const request = { name: 'Customer.query', key: { customerId: { S: 'mapped' } }, filters: [], limit: 1 };
+    expect(customer.values.scores).toEqual({ L: [pair('a', 1)] });
+    expect((await ask('runPattern', request)).rows[0].item.scores).toEqual(customer.values.scores);
+    await expect(customer.save({ scores: { L: [pair('a', 1), pair('a', 2)] } })).rejects.toThrow('a key of its own');
+    await customer.save({ scores: { L: [pair('b', 2)] } });
+    expect((await db.Customer.get({ customerId: 'mapped' })).scores).toEqual(new Map([['b', new Date(86_400_000)]]));
+  });
+
   test('can have a damaged field mended, and loses an optional one that is set to null', async () => {
     const { key } = await openCustomer('damaged', { note: 'secret' });
     await setRaw(key, 'name', { N: '7' });
@@ -122,11 +141,25 @@ describe("an entity's item", () => {
 });
 
 describe('an item with no entity', () => {
-  test('takes a change of 140 attributes at once', async () => {
-    const wide = (N) => Object.fromEntries(Array.from({ length: 140 }, (_, number) => [`a${number}`, { N }]));
-    const key = await ask('createItem', { table: 'plain', values: { id: { S: 'wide' }, ...wide('1') } });
-    await (await open('plain', key)).save(wide('2'));
-    expect(await stored('plain', key)).toEqual({ ...key, ...wide('2') });
+  const wide = (N) => Object.fromEntries(Array.from({ length: 400 }, (_, number) => [`a${number}`, { N }]));
+
+  test('takes a change of any number of attributes', async () => {
+    const key = await ask('createItem', { table: 'plain', values: { id: { S: 'wide' } } });
+    for (const values of [wide('1'), wide('2')]) {
+      await (await open('plain', key)).save(values);
+      expect(await stored('plain', key)).toEqual({ ...key, ...values });
+    }
+    await (await open('plain', key)).save({}, Object.keys(wide('2')));
+    expect(await stored('plain', key)).toEqual(key);
+  });
+
+  test('keeps none of a wide change whose last part is refused', async () => {
+    const key = await ask('createItem', { table: 'plain', values: { id: { S: 'undone' }, ...wide('1') } });
+    const item = await open('plain', key);
+    await expect(item.save({ ...wide('2'), huge: { S: 'x'.repeat(410_000) } })).rejects.toThrow('size');
+    await setRaw(key, 'a399', { N: '3' }, 'plain');
+    await expect(item.save(wide('2'))).rejects.toThrow('VersionConflict');
+    expect(await stored('plain', key)).toEqual({ ...item.stored, a399: { N: '3' } });
   });
 
   test('is never replaced by a new one, overwritten by an old copy, or brought back in part', async () => {
@@ -163,6 +196,27 @@ test('pages hold each match once, through an index and a filter', async () => {
     pages.push(await ask('readPage', { table: 'shop', index: 'gsi1', filters, limit: 7, start }));
   expect(pages.map(({ rows }) => rows.length)).toEqual([7, 7, 6]);
   expect(pages.flatMap(({ rows }) => rows.map(({ item }) => item.orderId.S))).toEqual(ids.slice(10, 30));
+});
+
+test('a filter reaches into maps and lists, and finds a name with a dot in it', async () => {
+  await shop.engine.send('CreateTable', simpleTable('paths'));
+  const items = {
+    nested: { a: { M: { b: { N: '1' }, list: { L: [{ N: '1' }] } } } },
+    dotted: { 'a.b': { N: '1' }, 'odd[': { N: '1' } },
+    other: { a: { M: { b: { N: '2' } } } },
+    bare: {},
+  };
+  for (const [S, rest] of Object.entries(items))
+    await ask('createItem', { table: 'paths', values: { id: { S }, ...rest } });
+  const found = async (name, operator, values = [{ N: '1' }]) => {
+    const { rows } = await ask('readPage', { table: 'paths', filters: [{ name, operator, values }], limit: 9 });
+    return rows.map(({ key }) => key.id.S).sort();
+  };
+  expect(await found('a.b', 'eq')).toEqual(['dotted', 'nested']);
+  expect(await found('a.b', 'ne')).toEqual(['bare', 'other']);
+  expect(await found('a.b', 'missing', [])).toEqual(['bare']);
+  expect(await found('a.list[0]', 'eq')).toEqual(['nested']);
+  expect(await found('odd[', 'eq')).toEqual(['dotted']);
 });
 
 test("a pattern's snippet gives the rows that the console showed, whatever the text in it", async () => {

@@ -15,6 +15,7 @@ const Customer = shop.entity('Customer', {
     name: z.string(),
     note: z.string().optional(),
     limits: z.object({ credit: z.number(), days: z.number() }).optional(),
+    scores: z.map(z.string(), z.date()).optional(),
   }),
   key: { pk: 'CUSTOMER#{customerId}', sk: 'PROFILE' },
   unique: ['email'],
@@ -32,7 +33,11 @@ const Order = shop.entity('Order', {
   indexes: { byStatus: { pk: 'STATUS#{status}', sk: '{placedAt}#{orderId}' } },
   version: 'version',
 });
-const model = { shop, Account: shop.collection('Account', [Customer, Order]) };
+const Page = shop.entity('Page', {
+  schema: z.object({ path: z.string(), body: z.string(), closedAt: z.date().nullable() }),
+  key: { pk: 'PAGE#{path}', sk: 'PAGE' },
+});
+const model = { Page, shop, Account: shop.collection('Account', [Customer, Order]) };
 const SECRETS = { cursorSecret: 'c'.repeat(32), encryptionKeys: 'e'.repeat(32) };
 
 export function createShop(engine) {

@@ -12,6 +12,8 @@ export interface FieldInfo {
   /** The only values that it takes. */
   choices: string[] | undefined;
   optional: boolean;
+  /** It cannot be left out of an item, and takes null in place of a value. */
+  nullWhenEmpty: boolean;
   /** Keyweave writes a managed field. The other two are settled when the item is created. */
   role: 'key' | 'readOnly' | 'managed' | undefined;
 }
@@ -41,7 +43,7 @@ export type Operator = 'eq' | 'ne' | 'lt' | 'lte' | 'gt' | 'gte' | 'between' | '
 type Presence = 'exists' | 'missing';
 
 export interface Test {
-  /** An attribute, or in an access pattern a field. */
+  /** An attribute or, in a filter, a path such as `lines[0].price`. In an access pattern, a field. */
   name: string;
   operator: Operator;
   values: AttributeValue[];

@@ -2,7 +2,7 @@ import type { Entity } from '@keyweave/core/client/entity';
 import type { Values } from '@keyweave/core/client/plan';
 import { managedFields } from '@keyweave/core/client/writes/managed-fields';
 import type { Item } from '@keyweave/core/engine/attribute-value';
-import { definitionOf, unwrap } from '@keyweave/core/model/zod-shape';
+import { definitionOf, unwrap, wrappedBy } from '@keyweave/core/model/zod-shape';
 import { at, readValue } from '@keyweave/core/transfer/fields/read-value';
 import { mapValues } from '@keyweave/core/transfer/formats/json-values';
 import { $ZodDate, $ZodNumber, type $ZodType } from 'zod/v4/core';
@@ -34,6 +34,10 @@ function inputOf(schema: $ZodType): Pick<FieldInfo, 'kind' | 'choices'> {
   return { kind: KINDS[definition.type] ?? 'json', choices: undefined };
 }
 
+function isNullable(schema: $ZodType | undefined): boolean {
+  return schema !== undefined && (definitionOf(schema).type === 'nullable' || isNullable(wrappedBy(schema)));
+}
+
 function roleOf(entity: Entity, field: string): FieldInfo['role'] {
   if (managedFields(entity).includes(field)) return 'managed';
   if (entity.keyFields.includes(field)) return 'key';
@@ -49,6 +53,7 @@ export function fieldsOf(entity: Entity): FieldInfo[] {
       attribute: entity.attributeOf(name),
       ...inputOf(schema),
       optional: schema._zod.optin !== undefined,
+      nullWhenEmpty: isNullable(schema) && !entity.path(name).optional,
       role: roleOf(entity, name),
     };
   });

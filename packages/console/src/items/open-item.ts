@@ -1,11 +1,12 @@
 import { sessionOf } from '@keyweave/core/client/connect';
 import type { Entity } from '@keyweave/core/client/entity';
 import { type AttributeValue, getOwn, type Item, setOwn } from '@keyweave/core/engine/attribute-value';
-import { KeyweaveError } from '@keyweave/core/errors';
+import { invalidInput, KeyweaveError } from '@keyweave/core/errors';
 import { exactNumber } from '@keyweave/core/transfer/fields/read-value';
 import { writeValue } from '@keyweave/core/transfer/fields/write-value';
 import { canonicalNumber } from '@keyweave/core/values/number';
 import { itemSize } from '@keyweave/core/values/size';
+import { withoutFlags } from '../advice.ts';
 import type { Address, OpenItem } from '../protocol.ts';
 import { ownerOf, type Workspace } from '../workspace.ts';
 
@@ -13,12 +14,24 @@ function numbersIn({ N, NS, L, M }: AttributeValue): string[] {
   return N === undefined ? (NS ?? (L ?? Object.values(M ?? {})).flatMap(numbersIn)) : [N];
 }
 
-/** A field as its schema takes it. Throws where saving that again would not store the same numbers. */
+/** The places in a stored value that are missing from what the model makes of it. */
+function placesLost(stored: AttributeValue, kept: AttributeValue, place: string): string[] {
+  if (stored.L) return stored.L.flatMap((each, at) => placesLost(each, kept.L?.[at] ?? each, `${place}[${at}]`));
+  return Object.entries(stored.M ?? {}).flatMap(([name, each]) => {
+    const counterpart = kept.M && getOwn(kept.M, name);
+    return counterpart ? placesLost(each, counterpart, `${place}.${name}`) : `${place}.${name}`;
+  });
+}
+
+/** A field as its schema takes it. Throws where saving that again would round a number or drop a part. */
 function editableValue(entity: Entity, stored: Item, field: string): AttributeValue | undefined {
   const value = entity.decodeFields(stored, [field])[field];
   if (value === undefined) return undefined;
   const attribute = getOwn(stored, entity.attributeOf(field)) ?? {};
-  const kept = new Set(numbersIn(entity.encodeAt(entity.path(field), value)).map(canonicalNumber));
+  const saved = entity.encodeAt(entity.path(field), value);
+  const [unknown] = placesLost(attribute, saved, field);
+  if (unknown) throw invalidInput(`its schema has no ${unknown}, which saving it would drop`);
+  const kept = new Set(numbersIn(saved).map(canonicalNumber));
   const lost = numbersIn(attribute).filter((digits) => !kept.has(canonicalNumber(digits)));
   if (lost.length > 0 && typeof value === 'number') return attribute;
   for (const digits of lost) exactNumber(digits);
@@ -33,7 +46,7 @@ function fieldValues(entity: Entity, stored: Item): Pick<OpenItem, 'values' | 'w
       const value = editableValue(entity, stored, field);
       if (value) setOwn(values, field, value);
     } catch (error) {
-      setOwn(withheld, field, (error as Error).message);
+      setOwn(withheld, field, withoutFlags((error as Error).message));
     }
   }
   return { values, withheld };

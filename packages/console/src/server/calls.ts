@@ -3,6 +3,7 @@ import { json } from 'node:stream/consumers';
 import type { OperationName } from '@keyweave/core/engine/engine';
 import { invalidInput, KeyweaveError } from '@keyweave/core/errors';
 import { RowProblem } from '@keyweave/core/transfer/formats/row';
+import { withoutFlags } from '../advice.ts';
 import { openItem } from '../items/open-item.ts';
 import { readPage } from '../items/read-page.ts';
 import { createItem, deleteItem, editItem } from '../items/write-item.ts';
@@ -33,11 +34,13 @@ export async function call(workspace: Workspace, name: string, request: Incoming
   return CALLS[name as keyof Calls](workspace, (await json(request)) as never);
 }
 
-export async function replyTo<Output>(work: () => Promise<Output>): Promise<Reply<Output>> {
+export async function replyTo<Output>(work: () => Promise<Output>, reword = withoutFlags): Promise<Reply<Output>> {
   try {
     return { output: await work() };
   } catch (thrown) {
     const error = thrown instanceof RowProblem ? invalidInput(thrown.message) : (thrown as Error);
-    return { failure: { code: error instanceof KeyweaveError ? error.code : error.name, message: error.message } };
+    return {
+      failure: { code: error instanceof KeyweaveError ? error.code : error.name, message: reword(error.message) },
+    };
   }
 }

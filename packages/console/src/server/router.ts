@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { namingFields } from '../advice.ts';
 import type { Reply } from '../protocol.ts';
 import type { Workspace } from '../workspace.ts';
 import { readAssets } from './assets.ts';
@@ -35,9 +36,9 @@ export function router(workspace: Workspace, gate: Gate): RequestListener {
     if (!gate.admits(request))
       return refuse(response, 401, 'SignedOut', 'Open the link that the command printed. Each launch has its own.');
     if (name === 'export') return sendExport(workspace, url, response);
-    const work = (): Promise<object> =>
-      name === 'import' ? receiveImport(workspace, url, request, response) : call(workspace, name, request);
-    send(response, 200, await replyTo(work));
+    if (name === 'import')
+      return send(response, 200, await replyTo(() => receiveImport(workspace, url, request, response), namingFields));
+    send(response, 200, await replyTo(() => call(workspace, name, request)));
   }
 
   return (request, response) => {

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Writable } from 'node:stream';
 import { formatOf } from '@keyweave/core/transfer/formats/index';
 import { exportItems, type ImportResult, importItems } from '@keyweave/core/transfer/index';
+import { namingFields } from '../advice.ts';
 import { REPLY_LENGTH_DIGITS } from '../protocol.ts';
 import type { Workspace } from '../workspace.ts';
 import { replyTo } from './calls.ts';
@@ -21,7 +22,8 @@ export async function receiveImport(
 ): Promise<ImportResult> {
   try {
     const options = { format: formatOf(JSON.parse(url.searchParams.get('name') ?? '""')), ...optionsOf(url, response) };
-    return await importItems(db ?? engine, request.iterator({ destroyOnReturn: false }), options);
+    const result = await importItems(db ?? engine, request.iterator({ destroyOnReturn: false }), options);
+    return { ...result, badRows: result.badRows.map((row) => ({ ...row, cause: namingFields(row.cause) })) };
   } finally {
     // A browser reads no reply until it has sent the whole file.
     request.resume();
@@ -33,6 +35,8 @@ export async function sendExport({ db, engine }: Workspace, url: URL, response: 
   response.setHeader('content-type', 'application/octet-stream');
   const file = new Writable({ write: (chunk, _encoding, done) => response.write(chunk, done) });
   response.once('close', () => file.destroy());
-  const reply = JSON.stringify(await replyTo(() => exportItems(db ?? engine, file, optionsOf(url, response))));
+  const reply = JSON.stringify(
+    await replyTo(() => exportItems(db ?? engine, file, optionsOf(url, response)), namingFields),
+  );
   response.end(reply + String(Buffer.byteLength(reply)).padStart(REPLY_LENGTH_DIGITS));
 }

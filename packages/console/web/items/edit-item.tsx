@@ -8,7 +8,7 @@ import { Link, useLocation } from 'wouter-preact';
 import type { Address, OpenItem } from '../../src/protocol.ts';
 import { call, Refusal } from '../lib/api.ts';
 import { byteSize } from '../lib/format.ts';
-import { itemPath, tablePath, useSearchValue, withSearch } from '../lib/paths.ts';
+import { itemPath, lastItemsPath, tablePath, useSearchValue, withSearch } from '../lib/paths.ts';
 import { useModelOf } from '../lib/queries.ts';
 import { EntityTag } from '../model/entity-tag.tsx';
 import { Confirm } from '../ui/dialog.tsx';
@@ -46,7 +46,7 @@ function ItemActions({ address, keyText }: { address: Address; keyText: string }
         submit="Delete item"
         action={() => call('deleteItem', address)}
         done="Item deleted"
-        onDone={() => navigate(tablePath(address.table), { replace: true })}
+        onDone={() => navigate(lastItemsPath(address.table), { replace: true })}
       >
         <code>{keyText}</code> will be deleted from {address.table}. This cannot be undone.
       </Confirm>

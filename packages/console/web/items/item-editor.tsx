@@ -1,12 +1,14 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
+import { itemsEqual } from '@keyweave/core/values/compare';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import type { EntityInfo } from '../../src/protocol.ts';
 import { plainJson } from '../lib/drafts.ts';
 import { keysOf } from '../lib/keys.ts';
-import { tablePath } from '../lib/paths.ts';
+import { lastItemsPath } from '../lib/paths.ts';
+import { useLeaveGuard } from '../lib/use-leave-guard.ts';
 import { Problem } from '../ui/feedback.tsx';
 import { Form } from '../ui/form.tsx';
 import { Segments } from '../ui/inputs.tsx';
@@ -54,10 +56,17 @@ export function ItemEditor({ table, entity, initial, saves, submit, onSave, chil
     setError(undefined);
     return onSave(reader.current());
   };
+  useLeaveGuard(() => {
+    try {
+      return !itemsEqual(reader.current(), initial);
+    } catch {
+      return true;
+    }
+  });
   const view = { item, reader, isStored: saves !== undefined };
   const modes = { form: 'Form', json: 'JSON', ...(!entity && { typed: 'DynamoDB JSON' }) };
   const cancel = (
-    <Link class="button" href={tablePath(table.TableName)}>
+    <Link class="button" href={lastItemsPath(table.TableName)}>
       Back to items
     </Link>
   );

@@ -40,7 +40,9 @@ export function ItemGrid({ table, rows, hasMore = false, leading = [] }: Props):
           <tr>
             {hasEntities && <th>Entity</th>}
             {columns.map((name) => (
-              <th key={name}>{name}</th>
+              <th key={name} title={name}>
+                <span class="value">{name}</span>
+              </th>
             ))}
             {all.length > columns.length && <th>and {all.length - columns.length} more</th>}
           </tr>

@@ -1,4 +1,4 @@
-import type { Item } from '@keyweave/core/engine/attribute-value';
+import type { AttributeValue, Item } from '@keyweave/core/engine/attribute-value';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
@@ -21,6 +21,9 @@ function Creator({ table, source }: { table: TableDescription; source?: OpenItem
   const [, navigate] = useLocation();
   const isGiven = ([name]: [string, unknown]): boolean =>
     !entity?.fields.some((field) => field.name === name && field.role === 'managed');
+  const nulls = (entity?.fields ?? [])
+    .filter(({ nullWhenEmpty, optional }) => nullWhenEmpty && !optional)
+    .map(({ name }): [string, AttributeValue] => [name, { NULL: true }]);
   const create = async (values: Item): Promise<void> => {
     const key = await call('createItem', { table: table.TableName, entity: entity?.name, values });
     toast('Item created');
@@ -40,7 +43,7 @@ function Creator({ table, source }: { table: TableDescription; source?: OpenItem
         key={entity?.name}
         table={table}
         entity={entity}
-        initial={Object.fromEntries(Object.entries(source?.values ?? {}).filter(isGiven))}
+        initial={Object.fromEntries([...nulls, ...Object.entries(source?.values ?? {})].filter(isGiven))}
         submit="Create item"
         onSave={create}
       />

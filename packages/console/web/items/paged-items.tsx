@@ -1,6 +1,7 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
+import { useSearch } from 'wouter-preact/use-browser-location';
 import type { PageRequest, Row } from '../../src/protocol.ts';
 import { call } from '../lib/api.ts';
 import { counted, figure } from '../lib/format.ts';
@@ -11,9 +12,10 @@ import { NoItems } from './item-grid.tsx';
 
 /** Pages through a query or a scan. */
 export function PagedItems({ request, children }: { request: PageRequest; children(rows: Row[]): VNode }): VNode {
-  const pages = usePages<Item>(request);
+  const pages = usePages<Item>();
   const page = useQuery({
-    queryKey: ['page', request, pages.start],
+    // With the address in it, Run reads afresh also when it asks what the page showed unasked.
+    queryKey: ['page', request, useSearch()],
     queryFn: () => call('readPage', { ...request, start: pages.start }),
     placeholderData: keepPreviousData,
   });

@@ -2,7 +2,7 @@ import { onlyReads } from '@keyweave/core/engine/only-reads';
 import type { ExecuteStatementOutput } from '@keyweave/core/engine/statement-operations';
 import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { send } from '../lib/api.ts';
 import { counted } from '../lib/format.ts';
 import { useQuestion } from '../lib/paths.ts';
@@ -28,7 +28,7 @@ function Rows({ Items = [], NextToken }: ExecuteStatementOutput): VNode {
 }
 
 function Selected({ Statement }: { Statement: string }): VNode {
-  const pages = usePages<string>(Statement);
+  const pages = usePages<string>();
   const input = { Statement, Limit: ITEMS_READ_PER_PAGE, NextToken: pages.start };
   const answer = useQuery({
     queryKey: ['statement', input],
@@ -59,6 +59,13 @@ function Workbench({ tables }: { tables: string[] }): VNode {
   const [text, setText] = useState(asked ?? `SELECT * FROM "${tables[0] ?? 'table'}"`);
   const [isConfirming, setConfirming] = useState(false);
   const [written, setWritten] = useState<ExecuteStatementOutput>();
+  // The browser's Back brings another statement, which the editor must show.
+  const [recalls, setRecalls] = useState(0);
+  useLayoutEffect(() => {
+    if (asked === undefined || asked === text) return;
+    setText(asked);
+    setRecalls(recalls + 1);
+  }, [asked]);
   const run = (): void => {
     setWritten(undefined);
     if (isRead(text)) ask(text);
@@ -72,7 +79,14 @@ function Workbench({ tables }: { tables: string[] }): VNode {
     <>
       <Card title="Statement">
         <Form reads submit="Run" action={run} beside={<small>Ctrl+Enter or ⌘+Enter</small>}>
-          <Editor label="Statement" language="partiql" value={text} onChange={setText} completions={tables} />
+          <Editor
+            key={recalls}
+            label="Statement"
+            language="partiql"
+            value={text}
+            onChange={setText}
+            completions={tables}
+          />
         </Form>
       </Card>
       {asked !== undefined && isRead(asked) && <Selected Statement={asked} />}

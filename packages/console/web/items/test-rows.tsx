@@ -76,7 +76,7 @@ export function Filters(props: Props): VNode {
               />
             ) : (
               <div class="operands">
-                <Input bare label={`${label} attribute`} placeholder="Attribute" {...bind('name')} />
+                <Input bare label={`${label} attribute`} placeholder="name or a.b[0]" {...bind('name')} />
                 <Select bare label={`${label} type`} options={FILTER_TYPES} {...bind('type')} />
               </div>
             )}

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { FieldInfo } from '../../src/protocol.ts';
 import type { DraftType } from '../lib/drafts.ts';
 import type { Binding } from '../lib/use-values.ts';
@@ -13,14 +12,11 @@ const EXAMPLES: Partial<Record<DraftType, string>> = {
   BS: '["AQ==", "Ag=="]',
   typed: '{"L": [{"SS": ["a"]}]}',
 };
-const LONGEST_LINE = 100;
 
 type Props = Labelled & Binding<string> & { type: DraftType; field?: FieldInfo | undefined; placeholder?: string };
 
 /** The control that suits a value's type. */
 export function ValueInput({ type, field, placeholder, ...input }: Props): VNode {
-  // Settled at first, as a control that changed while typing would lose the focus.
-  const [isLong] = useState(input.value.length > LONGEST_LINE || input.value.includes('\n'));
   const choices = type === 'BOOL' ? ['true', 'false'] : field?.choices;
   if (choices) {
     const unset: [string, string][] = field ? [['', placeholder ?? '']] : [];
@@ -34,6 +30,7 @@ export function ValueInput({ type, field, placeholder, ...input }: Props): VNode
   }
   if (type === 'NULL') return <Input {...input} value="null" disabled />;
   const example = placeholder ?? (field?.kind === 'date' ? 'YYYY-MM-DD hh:mm (UTC)' : EXAMPLES[type]);
-  const Control = isLong || type === 'json' || type === 'typed' ? TextArea : Input;
-  return <Control {...input} placeholder={example} />;
+  if (type === 'N') return <Input {...input} placeholder={example} />;
+  // A box of one line would drop the line breaks of what is pasted into it.
+  return <TextArea {...input} placeholder={example} isCode={type === 'json' || type === 'typed'} />;
 }

@@ -12,7 +12,11 @@ export function PatternListPage(): VNode {
       <Link key={name} href={patternPath(name)}>
         {name}
       </Link>,
-      entities.map((entity) => <EntityTag key={entity} name={entity} />),
+      <div key="entities" class="tags">
+        {entities.map((entity) => (
+          <EntityTag key={entity} name={entity} />
+        ))}
+      </div>,
       index ? `${table.name} · ${index}` : table.name,
       <Template key="partition" keys={partition} shards={shards} />,
       <Template key="sort" keys={sort} />,

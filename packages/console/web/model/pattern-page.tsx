@@ -17,7 +17,7 @@ import { type PatternQuestion, toRequest } from './pattern-question.ts';
 import { Template } from './template.tsx';
 
 function Answer({ table, pattern, asked }: { table: string; pattern: PatternOutline; asked: PatternQuestion }): VNode {
-  const pages = usePages<string>(asked);
+  const pages = usePages<string>();
   const answer = useQuery({
     queryKey: ['pattern', pattern.name, asked, pages.start],
     queryFn: () => call('runPattern', { ...toRequest(pattern, asked), cursor: pages.start }),

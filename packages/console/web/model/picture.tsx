@@ -24,13 +24,18 @@ function keyText({ item }: Row, keys: readonly KeyAttribute[]): string {
 }
 
 /** What the keys do not already say. */
-function Fields({ row, model, index }: { row: Row } & Omit<Props, 'table'>): VNode {
+function Fields({ row, table, model, index }: { row: Row } & Props): VNode {
   const pattern = model.patterns.find((each) => each.index === index && each.entities[0] === row.entity);
   const inKeys = pattern ? [...pattern.partition, ...pattern.sort].flatMap(({ fields }) => fields) : [];
+  // A field that exists only inside a key has that key as its attribute, which is not the field's value.
+  const isPartOfKey = (name: string, attribute: string): boolean =>
+    name !== attribute && table.AttributeDefinitions.some(({ AttributeName }) => AttributeName === attribute);
   const fields =
     model.entities.find(({ name }) => name === row.entity)?.fields ??
     Object.keys(row.item).map((name) => ({ name, attribute: name }));
-  const shown = fields.filter(({ name, attribute }) => !inKeys.includes(name) && getOwn(row.item, attribute));
+  const shown = fields.filter(
+    ({ name, attribute }) => !inKeys.includes(name) && !isPartOfKey(name, attribute) && getOwn(row.item, attribute),
+  );
   return (
     <div class="fields">
       {shown.slice(0, MOST_FIELDS).map(({ name, attribute }) => (
@@ -77,7 +82,7 @@ function Partitions({ table, model, index, rows }: Props & { rows: Row[] }): VNo
                   <EntityTag name={row.entity} />
                 </td>
                 <td>
-                  <Fields row={row} model={model} index={index} />
+                  <Fields row={row} table={table} model={model} index={index} />
                 </td>
               </tr>
             ))}

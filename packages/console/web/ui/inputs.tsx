@@ -1,4 +1,4 @@
-import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
+import type { ComponentChildren, InputHTMLAttributes, TargetedKeyboardEvent, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Binding } from '../lib/use-values.ts';
 
@@ -48,11 +48,21 @@ export function Input({ label, bare, hint, disabled, value, onChange, type = 'te
   return <Field {...{ label, bare, hint, disabled, control }} />;
 }
 
-export function TextArea({ value, onChange, placeholder, ...field }: Labelled & Binding<string> & Extras): VNode {
+/** Enter submits while it holds one line of text, and Shift+Enter starts a second. */
+export function TextArea(props: Labelled & Binding<string> & Extras & { isCode: boolean }): VNode {
+  const { value, onChange, placeholder, isCode, ...field } = props;
+  const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>): void => {
+    const { key, shiftKey, ctrlKey, metaKey, isComposing, currentTarget } = event;
+    const isOneLine = !isCode && !shiftKey && !currentTarget.value.includes('\n');
+    if (key !== 'Enter' || isComposing || !(isOneLine || ctrlKey || metaKey)) return;
+    event.preventDefault();
+    currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.click();
+  };
   const control = (attributes: Control): VNode => (
     <textarea
       {...attributes}
-      class="mono"
+      class={isCode ? 'mono' : undefined}
+      onKeyDown={onKeyDown}
       rows={Math.min(10, Math.max(value.split('\n', 10).length, Math.ceil(value.length / 70), 1))}
       value={value}
       placeholder={placeholder}

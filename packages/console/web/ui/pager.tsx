@@ -18,7 +18,7 @@ export function Pager<Position>({ pages, next, summary, waiting }: Props<Positio
     <div class="pager">
       <p role="status">{waiting ? 'Loading…' : `Page ${pages.number} · ${summary}`}</p>
       <button type="button" class="small" disabled={pages.number === 1} onClick={pages.back}>
-        <ChevronLeft /> Previous
+        <ChevronLeft /> {pages.backToFirst ? 'First' : 'Previous'}
       </button>
       <button type="button" class="small" disabled={!next} onClick={forward}>
         Next <ChevronRight />

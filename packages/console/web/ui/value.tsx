@@ -17,7 +17,9 @@ function brief(value: AttributeValue, room: number): string {
 
 /** A value on one line, cut short where it is long. */
 export function preview(value: AttributeValue | undefined): string {
-  const text = value ? value.S || brief(value, MOST_MEMBERS) : '';
+  const text = value
+    ? value.S?.slice(0, LONGEST_PREVIEW + 1).replace(/\r\n?|\n/g, '↵') || brief(value, MOST_MEMBERS)
+    : '';
   return text.length > LONGEST_PREVIEW ? `${text.slice(0, LONGEST_PREVIEW)}…` : text;
 }
 
