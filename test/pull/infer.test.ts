@@ -7,8 +7,10 @@ import { workbenchModel } from '@keyweave/codegen/workbench/write-workbench';
 import { sessionOf } from '@keyweave/core/client/connect';
 import { importTables } from '@keyweave/core/transfer/import/import-tables';
 import { Entity } from 'electrodb';
+import { defineTable, KeyweaveError, stored, withHook } from 'keyweave';
 import { documentClient } from 'keyweave/aws';
 import { testEngine } from 'keyweave/testing';
+import * as z from 'zod';
 import { shop } from '../infra/models.ts';
 import { generateClient } from '../support/client.ts';
 import { Project } from '../support/project.ts';
@@ -281,6 +283,89 @@ describe('a live table', () => {
     const mine = await db.Order.create({ customerId: 'Bob', orderId: 'O-3', status: 'Open', rank: 12 });
     expect((await orders.query.byStatus({ status: 'Open' }).go()).data).toEqual([open, mine]);
     expect(await db.Order.byStatus({ status: 'Open' }).all()).toEqual([open, mine]);
+  });
+
+  const scaled = { MinCapacity: 2, MaxCapacity: 9, TargetValue: 60 };
+  const provisioned = (units) => ({ ProvisionedThroughput: { ReadCapacityUnits: units, WriteCapacityUnits: units } });
+  async function running(indexUnits = 3) {
+    const engine = testEngine();
+    const TableName = 'sessions';
+    const KeySchema = [{ AttributeName: 'id', KeyType: 'HASH' }];
+    await engine.send('CreateTable', {
+      TableName,
+      KeySchema,
+      AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
+      GlobalSecondaryIndexes: [
+        { IndexName: 'copy', KeySchema, Projection: { ProjectionType: 'ALL' }, ...provisioned(indexUnits) },
+      ],
+      Tags: [{ Key: 'team', Value: 'web' }],
+      ...provisioned(3),
+    });
+    await engine.send('UpdateTimeToLive', {
+      TableName,
+      TimeToLiveSpecification: { Enabled: true, AttributeName: 'ends' },
+    });
+    await engine.send('UpdateContinuousBackups', {
+      TableName,
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: 7 },
+    });
+    // DynamoDB never deletes by a time so far back, so 0 often means "never".
+    await engine.send('PutItem', { TableName, Item: marshall({ id: 'a', ends: 0 }) });
+    return engine;
+  }
+
+  test('keeps its billing, TTL, backups and tags', async () => {
+    const engine = await running();
+    for (const IndexName of [undefined, 'copy'])
+      await engine.send('UpdateAutoScaling', { TableName: 'sessions', IndexName, Read: scaled });
+    const sample = await sampleTable(engine);
+    expect(sample.settings).toEqual({
+      billing: { read: { min: 2, max: 9, target: 60 }, write: 3 },
+      ttl: true,
+      ttlAttribute: 'ends',
+      backups: { days: 7 },
+      tags: { team: 'web' },
+    });
+    const { source } = inferModel([sample]);
+    const db = clientOf(source, engine);
+    expect(await db.diff()).toEqual([]);
+    expect(await db.Sessions.scan().all()).toEqual([{ id: 'a', ends: 0 }]);
+    expect(() => clientOf(source.replace('ttl: true,', ''), engine)).toThrow("which DynamoDB's TTL reads");
+  });
+
+  test('can have its TTL attribute as the field that an entity expires by', async () => {
+    const engine = await running();
+    const sessions = defineTable('sessions', { pk: 'id', marker: false, ttlAttribute: 'ends' });
+    sessions.entity('Login', {
+      schema: z.object({ id: z.string(), ends: stored(z.date(), 'epochSeconds').optional() }),
+      ttl: 'ends',
+    });
+    const db = generateClient({ sessions }).createDb(engine);
+    await db.push();
+    const login = await db.Login.put({ id: 'b' });
+    const ends = new Date(4e12);
+    await db.Login.update(login, { set: { ends } });
+    expect(await db.Login.scan().all()).toEqual([{ id: 'b', ends }]);
+    const { Item } = await engine.send('GetItem', { TableName: 'sessions', Key: marshall(login) });
+    expect(Item).toEqual(marshall({ id: 'b', ends: 4e9 }));
+  });
+
+  test('names no billing that a push would change, and no setting that it may not read', async () => {
+    expect((await sampleTable(await running(5))).settings).not.toHaveProperty('billing');
+    const engine = await running();
+    const refused = { DescribeAutoScaling: 'NotSupported', ListTagsOfResource: 'AccessDenied' };
+    const likeAws = withHook(engine, ({ operation }, send) => {
+      if (refused[operation]) throw new KeyweaveError(refused[operation], operation);
+      return send();
+    });
+    expect((await sampleTable(likeAws)).settings).toEqual({ billing: { read: 3, write: 3 } });
+    const GlobalSecondaryIndexUpdates = [{ Update: { IndexName: 'copy', ...provisioned(4) } }];
+    await engine.send('UpdateTable', { TableName: 'sessions', ...provisioned(4), GlobalSecondaryIndexUpdates });
+    const { settings, notes } = await sampleTable(likeAws);
+    expect([settings, notes]).toEqual([
+      {},
+      [expect.stringContaining('auto scaled'), expect.stringContaining('credentials')],
+    ]);
   });
 
   test('is sampled from all over, and only read', async () => {

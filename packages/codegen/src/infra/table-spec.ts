@@ -1,6 +1,6 @@
 import type { CreateTableInput } from '@keyweave/core/engine/table-operations';
 import { invalidInput } from '@keyweave/core/errors';
-import { type AutoScaling, autoScaling, recoveryDays } from '@keyweave/core/model/table-settings';
+import { type AutoScaling, autoScaling, expiryAttribute, recoveryDays } from '@keyweave/core/model/table-settings';
 import type { PlannedTable } from '../plan/plan-table.ts';
 import { Names, pascalCase } from '../pull/names.ts';
 
@@ -27,10 +27,10 @@ export interface TableSpec {
 
 export function tableSpecs(tables: readonly PlannedTable[], tablePrefix = ''): TableSpec[] {
   const ids = new Names([]);
-  return tables.map(({ name, definition, options, entities, ttlAttribute }) => ({
+  return tables.map(({ name, definition, options, entities }) => ({
     id: ids.take(`${pascalCase(name).replace(/^(?![A-Z])/, 'The')}Table`),
     definition: { ...definition, TableName: tablePrefix + name },
-    ttlAttribute: entities.some((entity) => entity.options.ttl !== undefined) ? ttlAttribute : undefined,
+    ttlAttribute: expiryAttribute({ entities, options }),
     recoveryDays: options.backups === undefined ? undefined : recoveryDays(options),
     scaling: { read: autoScaling(options, 'read'), write: autoScaling(options, 'write') },
     replicas: options.replicas ?? [],

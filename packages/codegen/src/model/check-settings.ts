@@ -43,6 +43,7 @@ const RULES: Readonly<Record<keyof TableSettings, [isValid: (value: unknown) => 
     (value) => typeof value === 'boolean' || (hasOnly(value, ['days']) && isWhole(value.days, 1, MAX_RECOVERY_DAYS)),
     `Give true, false, or { days } from 1 to ${MAX_RECOVERY_DAYS}.`,
   ],
+  ttl: [(value) => value === true, 'Give true, or leave it out. `ttlAttribute` names the attribute.'],
   replicas: [
     (value) =>
       Array.isArray(value) &&

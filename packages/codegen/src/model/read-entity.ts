@@ -51,6 +51,7 @@ export function readEntity(table: TableFrame, describer: Describer): EntityIr {
   const { marker: markerAttribute = '_entity' } = table.options;
   const marker = options.marker ?? (markerAttribute === false ? {} : { [markerAttribute]: name });
   checkAttributes(site, table, fields, marker);
+  checkTtlAttribute(site, table, options, fields);
   const accepts = (field: string, text: string): boolean => {
     const fieldSchema = schema._zod.def.shape[field];
     // A transform's input says nothing of what it can store.
@@ -178,9 +179,7 @@ function checkAttributes(
       );
     const other = fields.find((each) => each.attribute === attribute);
     const isTaken =
-      isOwnAttribute(attribute, [table.key, ...table.declaredIndexes]) ||
-      Object.hasOwn(marker, attribute) ||
-      attribute === table.ttlAttribute;
+      isOwnAttribute(attribute, [table.key, ...table.declaredIndexes]) || Object.hasOwn(marker, attribute);
     if (typeof attribute !== 'string' || attribute === '' || isTaken || other?.name !== name) {
       refuse(
         at,
@@ -189,6 +188,20 @@ function checkAttributes(
       );
     }
   }
+}
+
+/** DynamoDB deletes by this attribute, so a field is stored there only where the model says that it means to. */
+function checkTtlAttribute(site: Site, table: TableFrame, { ttl }: EntityOptions, fields: readonly Field[]): void {
+  const field = fields.find(({ attribute }) => attribute === table.ttlAttribute);
+  if (!field) return;
+  const { name, attribute, type } = field;
+  const isInSeconds = type.kind === 'date' && type.form === 'epochSeconds';
+  if (ttl === undefined ? table.options.ttl : ttl === name && isInSeconds) return;
+  refuse(
+    within(site, 'schema', name),
+    `${name} cannot be stored as "${attribute}", which DynamoDB's TTL reads`,
+    "Give it another attribute with `storedAs`; or make it stored(z.date(), 'epochSeconds'), and the entity's `ttl`.",
+  );
 }
 
 function checkFieldOptions(table: TableFrame, entity: EntityIr): void {

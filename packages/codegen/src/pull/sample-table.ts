@@ -2,14 +2,12 @@ import type { Session } from '@keyweave/core/client/session';
 import type { AttributeValue, Item } from '@keyweave/core/engine/attribute-value';
 import type { Engine } from '@keyweave/core/engine/engine';
 import type { ScanInput } from '@keyweave/core/engine/item-operations';
-import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import { invalidInput } from '@keyweave/core/errors';
 import { isReserved } from '@keyweave/core/keys/reserved';
-import type { TableSettings } from '@keyweave/core/model/table-settings';
-import { isProvisioned } from '@keyweave/core/push/live-table';
 import { patiently } from '@keyweave/core/transfer/scan-pages';
 import { openSession } from '@keyweave/core/transfer/target';
 import { itemSize } from '@keyweave/core/values/size';
+import { liveSettings } from './live-settings.ts';
 import type { TableSample } from './sample.ts';
 
 export const DEFAULT_SAMPLE_ITEMS = 10_000;
@@ -17,7 +15,6 @@ export const DEFAULT_SAMPLE_ITEMS = 10_000;
 const BYTES_PER_ITEM_WANTED = 4096;
 /** The start of one scan could be a single partition, with one kind of item in it. */
 const SEGMENTS = 16;
-const STREAMS = { KEYS_ONLY: 'keys', NEW_IMAGE: 'new', OLD_IMAGE: 'old', NEW_AND_OLD_IMAGES: 'both' } as const;
 
 async function scanSome(session: Session, TableName: string, wanted: number): Promise<[Item[], isAll: boolean]> {
   const items: Item[] = [];
@@ -34,18 +31,6 @@ async function scanSome(session: Session, TableName: string, wanted: number): Pr
     if (LastEvaluatedKey) open.push({ ...request, ExclusiveStartKey: LastEvaluatedKey });
   }
   return [items, open.length === 0];
-}
-
-function settingsOf(live: TableDescription): TableSettings {
-  const { StreamSpecification: stream, SSEDescription: encryption, Replicas = [] } = live;
-  const kmsKey = encryption?.Status?.startsWith('DISABL') ? undefined : encryption?.KMSMasterKeyArn;
-  return {
-    ...(stream?.StreamEnabled && stream.StreamViewType && { stream: STREAMS[stream.StreamViewType] }),
-    ...(live.TableClassSummary?.TableClass === 'STANDARD_INFREQUENT_ACCESS' && { tableClass: 'infrequent-access' }),
-    ...(live.DeletionProtectionEnabled && { deletionProtection: true }),
-    ...(kmsKey && { encryption: { kmsKey } }),
-    ...(Replicas.length > 0 && { replicas: Replicas.map(({ RegionName }) => RegionName) }),
-  };
 }
 
 async function onlyTable(session: Session): Promise<string> {
@@ -77,6 +62,7 @@ export async function sampleTable(engine: Engine, options: SampleOptions = {}): 
       `This project's tables start with "${tablePrefix}", so its client could not reach "${TableName}"`,
     );
   const live = (await session.send('DescribeTable', { TableName })).Table;
+  const { settings, notes: settingNotes } = await liveSettings(session, live);
   const [scanned, isComplete] = await scanSome(session, TableName, wanted);
   const partitionKey = live.KeySchema[0]?.AttributeName as string;
   const items = scanned.filter((item) => !isReserved(item[partitionKey] as AttributeValue));
@@ -84,7 +70,7 @@ export async function sampleTable(engine: Engine, options: SampleOptions = {}): 
   const notes = [
     items.length < scanned.length &&
       'A Keyweave model already lays this table out. Use that one if you have it: pushing another retires its patterns.',
-    isProvisioned(live) && 'The table has provisioned capacity. The model names no `billing`, so `push` leaves it be.',
+    ...settingNotes,
   ];
   return {
     definition: {
@@ -94,7 +80,7 @@ export async function sampleTable(engine: Engine, options: SampleOptions = {}): 
       GlobalSecondaryIndexes: GlobalSecondaryIndexes.filter(({ IndexStatus }) => IndexStatus !== 'DELETING'),
       LocalSecondaryIndexes,
     },
-    settings: settingsOf(live),
+    settings,
     items,
     isComplete,
     facets: [],

@@ -1,5 +1,6 @@
 import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { CreateTableInput } from '@keyweave/core/engine/table-operations';
+import type { TableOptions } from '@keyweave/core/model/options';
 import type { TableSettings } from '@keyweave/core/model/table-settings';
 
 /** A kind of item that a NoSQL Workbench model names. */
@@ -15,7 +16,7 @@ export interface Facet {
 /** All that is known of a table that has no model. */
 export interface TableSample {
   readonly definition: CreateTableInput;
-  readonly settings: TableSettings;
+  readonly settings: TableSettings & Pick<TableOptions, 'ttlAttribute'>;
   readonly items: readonly Item[];
   /** Whether `items` are all that the table holds. */
   readonly isComplete: boolean;

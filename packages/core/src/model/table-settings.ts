@@ -1,4 +1,4 @@
-import type { TableModel } from './define-table.ts';
+import type { EntityOptions, TableOptions } from './options.ts';
 
 /** Provisioned capacity that follows the load. */
 export interface AutoScaling {
@@ -30,6 +30,8 @@ export interface TableSettings {
   stream?: boolean | 'keys' | 'new' | 'old' | 'both';
   /** Point-in-time recovery. `true` keeps 35 days. */
   backups?: boolean | { days: number };
+  /** Switches TTL on though no entity has a `ttl`, and lets a plain field be stored as the `ttlAttribute`. */
+  ttl?: true;
   /** The other regions that hold a copy of the table. */
   replicas?: readonly string[];
   /** Whose key encrypts the table at rest. */
@@ -68,7 +70,14 @@ export function autoScaling(
   return typeof capacity === 'object' ? { ...capacity, target: capacity.target ?? DEFAULT_TARGET } : undefined;
 }
 
-/** The attribute that TTL must be switched on for, if any entity expires. */
-export function expiryAttribute({ entities, options }: TableModel): string | undefined {
-  return entities.some((entity) => entity.options.ttl !== undefined) ? (options.ttlAttribute ?? '_ttl') : undefined;
+/** The attribute that TTL must be switched on for, if any item expires. */
+export function expiryAttribute({
+  entities,
+  options,
+}: {
+  readonly options: TableOptions;
+  readonly entities: readonly { readonly options: Pick<EntityOptions, 'ttl'> }[];
+}): string | undefined {
+  const isOn = options.ttl || entities.some((entity) => entity.options.ttl !== undefined);
+  return isOn ? (options.ttlAttribute ?? '_ttl') : undefined;
 }
