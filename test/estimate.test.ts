@@ -113,6 +113,18 @@ describe('a workload', () => {
     const provisioned = estimate(offline({ billing: { read: 10, write: 10 } }), workload).costs.declared;
     expect(provisioned.writes).toBeCloseTo(3 * 10 * 730 * 0.00065);
   });
+
+  test('keeps to the bounds of auto scaling, and says where the model would throttle', () => {
+    const under = (billing) =>
+      estimate(offline({ billing }), { calls: [{ call: 'Note.get', perSecond: 20 }], peak: 2 });
+    const reads = (read) => under({ read, write: 1 }).costs.declared.reads;
+    expect(reads({ min: 500, max: 900 })).toBe(reads(500));
+    for (const billing of [{ read: 19, write: 1 }, { read: { min: 1, max: 19 }, write: 1 }, { maxRead: 19 }])
+      expect(under(billing).throttled).toEqual([
+        expect.stringContaining('needs 20 read units a second at its peak, and the model allows 19'),
+      ]);
+    for (const billing of [{ read: 20, write: 1 }, 'on-demand']) expect(under(billing).throttled).toEqual([]);
+  });
 });
 
 describeOnServer('an estimate against the engine', () => {

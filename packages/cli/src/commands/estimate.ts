@@ -75,6 +75,11 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     const report = await estimateWorkload(resolve(file ?? 'workload.ts'), flags, prices);
     print(report, estimateText);
     costs = report.costs;
+    if (flags.budget !== undefined && report.throttled.length > 0)
+      throw new KeyweaveError(
+        'OverBudget',
+        'The declared capacity would throttle this workload, so its cost proves nothing',
+      );
   } else {
     if (file !== undefined) throw invalidInput('Give a workload file or --item-size, not both');
     const report = calculate({ ...flags, itemBytes: flags.itemSize }, prices);

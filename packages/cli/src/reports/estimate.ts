@@ -43,7 +43,7 @@ export function calculationText({ sizing, costs }: { sizing: Sizing; costs: Cost
   return `${textTable([SIZING_HEADING, sizingRow(sizing)])}\n\n${costsText(costs, false)}`;
 }
 
-export function estimateText({ entities, calls, capacity, costs }: Estimate): string {
+export function estimateText({ entities, calls, capacity, costs, throttled }: Estimate): string {
   return [
     textTable([
       ['Entity', 'Items', 'Bytes', 'Size from'],
@@ -58,5 +58,6 @@ export function estimateText({ entities, calls, capacity, costs }: Estimate): st
       ...capacity.map((each) => [each.index ? `${each.table}, ${each.index}` : each.table, ...sizingRow(each)]),
     ]),
     costsText(costs, true),
+    ...throttled.map((shortfall) => `Throttled: ${shortfall}.`),
   ].join('\n\n');
 }

@@ -19,6 +19,12 @@ export interface Pricing {
   readonly tableClass: 'standard' | 'infrequentAccess';
 }
 
+/** Units a second. Fixed capacity is both its own `min` and `max`. */
+export interface Bounds {
+  readonly min: number;
+  readonly max: number;
+}
+
 /** What one table asks of DynamoDB. */
 export interface Demand {
   /** Mean units a second: of the table with its local indexes, and of each global index. */
@@ -28,8 +34,8 @@ export interface Demand {
   readonly regions: number;
   /** Point-in-time recovery is on. */
   readonly recovery: boolean;
-  /** How the model has it billed, with the capacity that it declares for the table and for each global index. */
-  readonly declared?: Pricing & { readonly capacity?: Partial<Rates> | undefined };
+  /** How the model has it billed, with the bounds that it declares for the table and for each global index. */
+  readonly declared?: Pricing & { readonly bounds?: Readonly<Record<keyof Rates, Bounds>> };
 }
 
 export interface CostOptions {
@@ -70,6 +76,10 @@ export function capacityFor(rate: number, { peak = 1, utilisation = 0.7 }: CostO
   );
 }
 
+function within(units: number, bounds: Bounds | undefined): number {
+  return bounds ? Math.min(Math.max(units, bounds.min), bounds.max) : units;
+}
+
 function bill(
   demands: readonly Demand[],
   choose: (demand: Demand) => NonNullable<Demand['declared']>,
@@ -84,7 +94,7 @@ function bill(
   };
   const sum = { reads: 0, writes: 0, storage: 0, backups: 0 };
   for (const demand of demands) {
-    const { billing, tableClass, capacity } = choose(demand);
+    const { billing, tableClass, bounds } = choose(demand);
     const price = prices[tableClass];
     const isStandard = tableClass === 'standard';
     const { regions } = demand;
@@ -94,8 +104,8 @@ function bill(
         sum.reads += read * millionSeconds * price.millionReadUnits;
         sum.writes += write * regions * millionSeconds * price.millionWriteUnits;
       } else {
-        const reads = (capacity?.read ?? capacityFor(read / regions, options)) * regions;
-        const writes = (capacity?.write ?? capacityFor(write, options)) * regions;
+        const reads = within(capacityFor(read / regions, options), bounds?.read) * regions;
+        const writes = within(capacityFor(write, options), bounds?.write) * regions;
         sum.reads += paid('readCapacity', reads, isStandard) * HOURS_A_MONTH * price.readCapacityHour;
         sum.writes += paid('writeCapacity', writes, isStandard) * HOURS_A_MONTH * price.writeCapacityHour;
       }

@@ -1,6 +1,6 @@
 import { amount, checkMembers } from '../capacity/amounts.ts';
 import { type Sizing, sizing } from '../capacity/calculator.ts';
-import { type Costs, type Demand, monthlyCosts, storedBytes } from '../capacity/cost.ts';
+import { type Costs, capacityFor, type Demand, monthlyCosts, storedBytes } from '../capacity/cost.ts';
 import type { Prices } from '../capacity/prices.ts';
 import type { Session } from '../client/session.ts';
 import type { Table } from '../client/table.ts';
@@ -32,6 +32,8 @@ export interface Estimate {
   readonly calls: readonly CallEstimate[];
   readonly capacity: readonly CapacityEstimate[];
   readonly costs: Costs;
+  /** Where the workload needs more than the model allows, a sentence each. The declared cost does not buy it then. */
+  readonly throttled: readonly string[];
 }
 
 type Priced = CallCost & { table: Table; perSecond: number };
@@ -93,7 +95,26 @@ export function estimate(
     })),
     capacity: capacity.flat(),
     costs: monthlyCosts(demands, workload, prices),
+    throttled: demands.flatMap((demand, position) => shortfalls(demand, capacity[position] ?? [], workload)),
   };
+}
+
+/** Reads are taken to be spread over the Regions, as they are for the bill. */
+function shortfalls(
+  { declared, regions }: Demand,
+  parts: readonly CapacityEstimate[],
+  { peak = 1 }: Workload,
+): string[] {
+  return parts.flatMap((part) =>
+    (['read', 'write'] as const).flatMap((kind) => {
+      const needed = capacityFor(part[kind] / (kind === 'read' ? regions : 1), { peak, utilisation: 1 });
+      const most = declared?.bounds?.[kind].max ?? Infinity;
+      const name = part.index ? `The index ${part.index} of ${part.table}` : `The table ${part.table}`;
+      return needed > most
+        ? [`${name} needs ${needed} ${kind} units a second at its peak, and the model allows ${most}`]
+        : [];
+    }),
+  );
 }
 
 function tableCapacity(
