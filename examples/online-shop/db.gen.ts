@@ -1412,6 +1412,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             index: 'GSI2',
             partitionParts: 1,
+            shared: true,
             parts: [
               kw.partitionKey('GSI2-PK', ['c#', ''], ['customerId'], [_Customer_customerId_key]),
               kw.sortKey('GSI2-SK', ['', ''], ['date'], [_Invoice_date_key]),
@@ -1433,6 +1434,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           pattern: {
             index: 'GSI1',
             partitionParts: 1,
+            shared: true,
             parts: [
               kw.partitionKey('GSI1-PK', ['sh#', ''], ['shipmentId'], [_Customer_customerId_key]),
               kw.sortKey('GSI1-SK', [''], [], [], { open: true }),

@@ -475,6 +475,7 @@ export function createDb(engine: kw.Engine, options?: kw.DbOptions): Db {
           name: 'Account',
           pattern: {
             partitionParts: 1,
+            shared: true,
             parts: [
               kw.partitionKey('pk', ['CUSTOMER#', ''], ['customerId'], [kw.partitionText]),
               kw.sortKey('sk', [''], [], [], { open: true }),

@@ -100,7 +100,7 @@ function keyTemplatesText(tables: readonly PlannedTable[]): string {
 function tablePlanText(codecs: CodecWriter, table: PlannedTable): string {
   const collections = table.collections.map(
     ({ name, common, patterns }) =>
-      `${block('', [`name: ${literal(name)},`, `pattern: ${patternText(codecs, table, common, patterns[0])},`])},`,
+      `${block('', [`name: ${literal(name)},`, `pattern: ${patternText(codecs, table, common, patterns)},`])},`,
   );
   return `${block('', [
     `model: ${table.exportPath.reduce(access, 'model')},`,

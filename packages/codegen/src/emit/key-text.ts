@@ -54,8 +54,14 @@ function partText(
   return borrowed ? `{ ...${part}, borrowed: true }` : part;
 }
 
-/** A `Pattern`. `placed` is the pattern whose index it is in, where that is another's, as for a collection. */
-export function patternText(codecs: CodecWriter, table: PlannedTable, pattern: PatternIr, placed = pattern): string {
+/** A `Pattern`. That of a collection is in the index of its `members`. */
+export function patternText(
+  codecs: CodecWriter,
+  table: PlannedTable,
+  pattern: PatternIr,
+  members: readonly PatternIr[] = [pattern],
+): string {
+  const placed = members[0] as PatternIr;
   const index = table.indexOf(placed);
   const attributes = attributesOf(index);
   const isOwn = placed === pattern;
@@ -68,7 +74,7 @@ export function patternText(codecs: CodecWriter, table: PlannedTable, pattern: P
     needs: pattern.needs.length > 0 ? pattern.needs : undefined,
     when: Object.keys(pattern.when).length > 0 ? pattern.when : undefined,
     projected: pattern.projection?.fields,
-    shared: (isOwn && table.isShared(pattern)) || undefined,
+    shared: table.isShared(members) || undefined,
   };
   const parts = templatesOf(pattern).map(
     (template, position) =>

@@ -21,8 +21,8 @@ export interface PlannedTable extends TableIr {
   indexOf(pattern: PatternIr): IndexIr;
   /** Its id in `layout`, if old items need a backfill for it. */
   idOf(pattern: PatternIr): string | undefined;
-  /** Whether other entities' items can lie in its ranges. */
-  isShared(pattern: PatternIr): boolean;
+  /** Whether other entities' items can lie in the ranges of a pattern, or of a collection's patterns. */
+  isShared(patterns: readonly PatternIr[]): boolean;
 }
 
 function checkEntitiesApart({ entities, key }: TableIr): void {
@@ -97,9 +97,14 @@ export function planTable(table: TableIr, lock: LockedTable | undefined): Planne
   for (const entity of table.entities)
     for (const pattern of [entity.key, ...entity.patterns]) addTo(byIndex, indexOf(pattern), pattern);
   const neighbours = new Map([...byIndex].map(([index, patterns]) => [index, neighboursAmong(patterns)]));
-  const isShared = (pattern: PatternIr): boolean =>
-    pattern.declaredIndex !== undefined ||
-    (neighbours.get(indexOf(pattern))?.(pattern) ?? []).some((other) => rangesOverlap(pattern, other));
+  const isShared = (patterns: readonly PatternIr[]): boolean =>
+    patterns.some(
+      (pattern) =>
+        pattern.declaredIndex !== undefined ||
+        (neighbours.get(indexOf(pattern))?.(pattern) ?? []).some(
+          (other) => !patterns.includes(other) && rangesOverlap(pattern, other),
+        ),
+    );
   const locked = lockedTable(table, placed, definition, lock);
   const entries = table.entities.flatMap((entity) =>
     layoutEntries(entity, locked.entities[entity.name] as LockedEntity, { indexOf, idOf }),
