@@ -155,6 +155,33 @@ export function fieldCases(target) {
     });
   });
 
+  test('an item as read is written back without losing hidden fields or a later write', async () => {
+    const schema = z
+      .object({ id, name: z.string(), token: z.string().optional(), tries: z.int().default(0) })
+      .refine(({ name, token }) => name !== token);
+    const { db, requests, racedBy } = await open(target, (table) => {
+      table.entity('User', { schema, key, hidden: ['token', 'tries'] });
+      table.entity('Doc', { schema, key: { pk: 'DOC#{id}', sk: 'DOC' }, version: 'version' });
+    });
+    const user = await db.User.create({ id: '1', name: 'A', token: 't', tries: 2 });
+    const unseen = () => db.User.get(user, { select: ['token', 'tries'], consistent: true });
+    await db.User.put({ ...user, name: 'B' });
+    await db.User.putMany([user]);
+    await racedBy(() => db.User.update(user, { add: { tries: 1 } })).User.put(user);
+    expect(await codeOf(db.User.put({ ...user, name: 't' }))).toBe('InvalidInput');
+    expect(await unseen()).toEqual({ token: 't', tries: 3 });
+    expect(await requests(() => db.User.put({ ...user, token: undefined, tries: undefined }))).toEqual(['PutItem']);
+    expect(await unseen()).toEqual({ tries: 0 });
+
+    const first = await db.Doc.create({ id: '1', name: 'A' });
+    const second = await db.Doc.upsert(first, { set: { name: 'B' } });
+    for (const changes of [{}, { if: { name: 'B' } }])
+      expect(await codeOf(db.Doc.upsert(first, changes))).toBe('VersionConflict');
+    expect(await codeOf(db.Doc.upsert(second, { if: { name: 'A' } }))).toBe('ConditionFailed');
+    await db.Doc.delete(second);
+    expect(await codeOf(db.Doc.upsert(second))).toBe('NotFound');
+  });
+
   test('encrypted fields are unreadable in the table, and survive a change of key', async () => {
     const schema = z.object({ id, card: z.object({ number: z.string(), uses: z.int(), note: z.string().optional() }) });
     const { db, stored, createDb, engine, name } = await open(

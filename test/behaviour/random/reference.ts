@@ -176,6 +176,7 @@ export class Reference {
     if (version !== undefined && version !== before.version) return { codes: ['VersionConflict'] };
     if (condition && !meets(before ?? {}, condition)) codes.push('ConditionFailed');
     if (verb === 'check' || verb === 'delete') return { codes, item: verb === 'check' ? before : undefined };
+    if (verb === 'put' && !('secret' in input) && before?.secret !== undefined) item.secret = before.secret;
     if (changes) item = before ? changed(before, changes) : created(entity, key, changes);
     if (!item || !isValid(entity, item))
       return { codes: before && codes.length > 0 ? codes : [...codes, 'InvalidInput'] };

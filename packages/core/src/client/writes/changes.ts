@@ -38,11 +38,11 @@ export function parseChanges(entity: Entity, key: Values, changes: Changes, mayC
         `${entity.name}: "${operation}" takes ${operation === 'remove' ? 'a list of fields' : 'an object of values by field'}`,
       );
     }
-    for (const text of operation === 'remove' ? new Set(operands as string[]) : Object.keys(operands as Values)) {
+    for (const text of operation === 'remove' ? [...new Set(operands as string[])] : Object.keys(operands as Values)) {
       const path = entity.path(text);
       const given = operation === 'remove' ? null : (operands as Values)[text];
       if (given === undefined || (operation === 'set' && repeatsKey(entity, path, key, given))) continue;
-      checkWritable(entity, path, mayCreate && operation === 'setIfAbsent');
+      checkWritable(entity, path, mayCreate, operation);
       parsed.push(parseChange(entity, operation, path, given));
     }
   }
@@ -59,11 +59,12 @@ function repeatsKey(entity: Entity, path: Path, key: Values, given: unknown): bo
   return valuesEqual(entity.encodeAt(path, entity.keyValue(path.field, given)), entity.encodeAt(path, key[path.field]));
 }
 
-function checkWritable(entity: Entity, path: Path, isInitial: boolean): void {
+function checkWritable(entity: Entity, path: Path, mayCreate: boolean, operation: Operation): void {
   const { field } = path;
   if (entity.keyFields.includes(field))
     refuse(entity, path, 'is part of the primary key. Create a new item and delete this one');
-  if (!isInitial && entity.options.readOnly?.includes(field)) refuse(entity, path, 'is read-only');
+  if (entity.options.readOnly?.includes(field) && !(mayCreate && operation === 'setIfAbsent'))
+    refuse(entity, path, mayCreate ? 'is read-only. Give a new item its value in setIfAbsent' : 'is read-only');
   if (path.schema) return;
   refuse(
     entity,

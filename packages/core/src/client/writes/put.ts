@@ -8,7 +8,7 @@ import { pick } from '../derivations.ts';
 import type { Entity } from '../entity.ts';
 import { Expression } from '../expression.ts';
 import type { Values } from '../plan.ts';
-import { parse } from '../validation.ts';
+import { parse, recheck } from '../validation.ts';
 import {
   attributesToPin,
   checkExists,
@@ -51,13 +51,15 @@ export class PutIntent implements Intent {
     readonly onlyNew: boolean,
     /** The version that the caller read. */
     readonly heldVersion?: unknown,
+    /** Hidden fields that the caller did not mention, and may never have seen. They keep their stored values. */
+    readonly unseen: readonly string[] = [],
   ) {
     if (heldVersion !== undefined && !Number.isSafeInteger(heldVersion)) {
       throw invalidInput(`${entity.name}.${entity.options.version}: expected a whole number`, { entity: entity.name });
     }
     // A frozen result, from `readonly()`, cannot take the managed fields.
     this.#values = Object.isFrozen(values) ? { ...values } : values;
-    this.#item = managedFields(entity).length === 0 ? entity.encode(values) : undefined;
+    this.#item = managedFields(entity).length + unseen.length === 0 ? entity.encode(values) : undefined;
     this.key = this.#item ? pick(this.#item, entity.table.keyAttributes) : entity.key(values);
   }
 
@@ -78,14 +80,14 @@ export class PutIntent implements Intent {
     const { entity, condition } = this;
     const expression = new Expression();
     if (read) {
-      const kept = keptFields(entity);
+      const kept = [...keptFields(entity), ...this.unseen];
       const before = entity.isLive(read.item, now) ? entity.decodeFields(read.item, kept) : undefined;
       const pinned = attributesToPin(entity, read.isReturned ? Object.keys(entity.plan.members) : kept);
       return this.#put(before, now, expression, unchangedTerms(expression, read, pinned), pinned, before === undefined);
     }
     const expires = entity.options.ttl !== undefined;
     if (!this.onlyNew) {
-      if (keptFields(entity).length > 0 || (expires && condition !== undefined)) return undefined;
+      if (keptFields(entity).length + this.unseen.length > 0 || (expires && condition !== undefined)) return undefined;
       return this.#put(undefined, now, expression, [], [], false);
     }
     const isFree = expression.equals(entity.table.partitionKey, undefined);
@@ -117,7 +119,11 @@ export class PutIntent implements Intent {
 
   #complete(before: Values | undefined, now: number): Values {
     const { options, timestamps } = this.entity;
-    const values = { ...this.#values };
+    const values: Values = Object.assign({}, this.#values);
+    if (before && this.unseen.length > 0) {
+      for (const field of this.unseen) if (Object.hasOwn(before, field)) values[field] = before[field];
+      recheck(this.entity.name, this.entity.rules, values);
+    }
     if (options.version) values[options.version] = ((before?.[options.version] as number | undefined) ?? 0) + 1;
     if (timestamps.created) values[timestamps.created] = before?.[timestamps.created] ?? new Date(now);
     if (timestamps.updated) values[timestamps.updated] = new Date(now);
@@ -147,7 +153,14 @@ export class PutIntent implements Intent {
 
 export function putIntent(entity: Entity, verb: 'create' | 'put', input: unknown, condition: unknown): PutIntent {
   const values = parseItem(entity, input);
-  const { version } = entity.options;
+  const { version, hidden } = entity.options;
   const held = verb === 'put' && version !== undefined ? (input as Values)[version] : undefined;
-  return new PutIntent(entity, verb, values, condition, verb === 'create', held);
+  const unseen = hidden?.filter(
+    (field) =>
+      verb === 'put' &&
+      !Object.hasOwn(input as Values, field) &&
+      !entity.keyFields.includes(field) &&
+      !managedFields(entity).includes(field),
+  );
+  return new PutIntent(entity, verb, values, condition, verb === 'create', held, unseen);
 }

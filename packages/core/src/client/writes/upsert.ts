@@ -1,11 +1,12 @@
 import { type $ZodType, safeParse } from 'zod/v4/core';
 import { isAbsentWhenEmpty } from '../../codecs/codec.ts';
 import type { Item } from '../../engine/attribute-value.ts';
+import { and } from '../conditions/operators.ts';
 import type { Entity } from '../entity.ts';
 import type { Values } from '../plan.ts';
 import { applyChanges } from './apply-changes.ts';
 import { type Change, type Changes, parseChanges } from './changes.ts';
-import { heldVersion, type Intent, type Read, type WritePlan } from './intent.ts';
+import { checkVersion, heldVersion, type Intent, type Read, type WritePlan } from './intent.ts';
 import { managedFields } from './managed-fields.ts';
 import { PutIntent, parseItem } from './put.ts';
 import { UpdateIntent } from './update.ts';
@@ -22,6 +23,8 @@ export class UpsertIntent implements Intent {
   readonly condition: unknown;
   readonly #update: UpdateIntent;
   readonly #input: Values;
+  /** The version inside an item as read, whose other fields are about to be written back. */
+  readonly #held: unknown;
   #create: PutIntent | undefined;
 
   constructor(
@@ -34,21 +37,25 @@ export class UpsertIntent implements Intent {
     const managed = managedFields(entity);
     const fields = Object.fromEntries(Object.entries(given).filter(([field]) => !managed.includes(field)));
     const set = { ...defined(fields), ...defined(changes.set) };
-    this.condition = changes.if;
+    const { version } = entity.options;
+    this.#held = version === undefined ? undefined : given[version];
+    const isCurrent = this.#held === undefined ? undefined : { [version as string]: this.#held };
+    this.condition = isCurrent && changes.if !== undefined ? and(changes.if, isCurrent) : (isCurrent ?? changes.if);
     this.#input = { ...(changes.setIfAbsent as Values | undefined), ...set };
     this.#update = new UpdateIntent(
       entity,
       this.verb,
       keyValues,
       parseChanges(entity, keyValues, { ...changes, set }, true),
-      changes.if,
+      this.condition,
     );
     this.key = this.#update.key;
   }
 
   check(item: Item | undefined, now: number): void {
-    const mustExist = heldVersion(this) !== undefined;
+    const mustExist = (this.#held ?? heldVersion(this)) !== undefined;
     (mustExist || this.entity.isLive(item, now) ? this.#update : this.#creation()).check(item, now);
+    checkVersion(this, item as Item, this.#held);
   }
 
   plan(read: Read | undefined, now: number): WritePlan | undefined {
