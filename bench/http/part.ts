@@ -1,6 +1,6 @@
 import { againstTarget, figure, table, versionOf } from '../report.ts';
 import { inScope } from '../scope.ts';
-import { durableVersion } from '../sql.ts';
+import { bareMicroseconds, durableVersion } from '../sql.ts';
 import { storeAt } from './round.ts';
 import { Turns } from './turns.ts';
 import { CONNECTIONS, fillTable, WORKLOADS } from './workloads.ts';
@@ -26,11 +26,12 @@ export function run(): Promise<string> {
       const [our, their] = await turns.measure(workload, 1, 'medianMicroseconds');
       latencies.push([name, figure(our), figure(their), ...againstTarget(our / their, 'at most', LATENCY_TARGET)]);
     }
+    const bare = await bareMicroseconds(database);
     const columns = ['Keyweave', 'dynalite', 'Ratio', 'Target'];
     return [
       table([`HTTP requests a second, ${CONNECTIONS} connections`, ...columns], rates),
       table(['HTTP median latency in µs, one connection', ...columns], latencies),
-      versions,
+      `${versions} With \`pg\` alone, \`select 1\` takes ${figure(bare.select)} µs and a committed insert ${figure(bare.insert)} µs.`,
     ].join('\n\n');
   });
 }
