@@ -1,6 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { inspect } from 'node:util';
+import { sessionOf } from '@keyweave/core/client/connect';
+import { pushWith } from '@keyweave/core/push/push';
 import { defineTable } from 'keyweave';
 import { postgres } from 'keyweave/postgres';
 import * as z from 'zod';
@@ -167,7 +169,10 @@ describeOnServer('master keys', () => {
     await clientWith(undefined).Note.create({ id: '1', note: MARKER });
     for (const encryption of ['aws-managed', { kmsKey: 'pay-key' }, 'aws-owned']) {
       const client = clientWith(encryption);
-      expect(JSON.stringify(await client.push())).toMatch(/encrypt/);
+      if (encryption === 'aws-owned') {
+        expect(await client.push()).toEqual({ steps: [], pending: [expect.stringContaining('did not decrypt')] });
+        await pushWith(sessionOf(client), { accepted: await client.diff() });
+      } else expect(JSON.stringify(await client.push())).toMatch(/encrypt/);
       await converted(on(engine, 'vault'));
       expect(traces(await dump(db.url)).length > 0).toBe(encryption === 'aws-owned');
       expect(JSON.stringify(await client.push())).not.toMatch(/encrypt/);

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { sessionOf } from '@keyweave/core/client/connect';
+import { pushWith } from '@keyweave/core/push/push';
 import { postgres, serve } from 'keyweave/postgres';
 import { createTestDatabase, describeOnServer } from '../support/postgres-server.ts';
 import { openStream } from '../support/streams.ts';
@@ -79,6 +81,10 @@ describeOnServer('global tables', () => {
     await server.close();
     await idle.close();
     expect(page).toContain('keyweave_replica_lag_seconds{table="everywhere",region="eu"} 0');
+
+    const { db } = await openShop(regions.eu.engine, 'everywhere', { replicas: [], stream: false });
+    await pushWith(sessionOf(db), { accepted: await db.diff() });
+    expect(await db.diff()).toEqual([]);
   });
 
   test('a new replica gets the items, indexes and writes made while it fills', async () => {

@@ -3,7 +3,7 @@ import { backups } from './backups.ts';
 import { billing } from './billing.ts';
 import { addedIndexes, droppedIndexes } from './indexes.ts';
 import { deletionProtection, encryption, tableClass } from './properties.ts';
-import { replicas } from './replicas.ts';
+import { lastReplicas, replicas } from './replicas.ts';
 import type { Setting } from './setting.ts';
 import { stream } from './stream.ts';
 import { tags } from './tags.ts';
@@ -22,6 +22,7 @@ export const SETTINGS: readonly Setting[] = [
   tags,
   ttl,
   backups,
+  lastReplicas,
   stream,
   replicas,
 ];

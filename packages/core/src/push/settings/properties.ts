@@ -33,6 +33,9 @@ export const encryption: Setting = {
     // DynamoDB names the key by its ARN, and only KMS could say which alias that has.
     const hasKey = key === undefined || key.includes('alias/') || KMSMasterKeyArn.endsWith(key);
     if (!Status.startsWith('DISABL') === SSESpecification.Enabled && hasKey) return [];
+    // AWS then encrypts with a key of its own. The PostgreSQL engine has none.
+    if (!SSESpecification.Enabled && live.TableArn?.split(':')[3] === 'local')
+      return [updateStep(comparison, 'decrypt the table', { SSESpecification }, 'its encryption at rest')];
     return [updateStep(comparison, `encrypt with ${key ?? `the ${options.encryption} key`}`, { SSESpecification })];
   },
 };
