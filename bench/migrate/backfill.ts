@@ -83,7 +83,7 @@ async function backfillRates(engines: Record<string, Engine>): Promise<string> {
 
 /** The most that a backfill keeps alive, on a table and on one of ten times its size. */
 async function backfillMemory(engine: Engine): Promise<string> {
-  const sizes = [ITEMS, ITEMS * 10];
+  const sizes = [ITEMS / 2, ITEMS * 5];
   const peaks: string[] = [];
   for (const count of sizes) {
     let [peak, sampled] = [0, 0];
