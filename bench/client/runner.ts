@@ -17,6 +17,8 @@ interface SdkRequest {
 
 const [name, endpoint = ''] = process.argv.slice(2);
 const { contender }: { contender: Contender } = await import(`./${name}.ts`);
+// OneTable listens for this signal, and does not exit on it.
+process.removeAllListeners('SIGTERM');
 
 // Replies are first recorded from a real store, so each library is fed items in its own format.
 const recorded = new Map<string, { bytes: Buffer; parsed: Record<string, unknown> }>();
@@ -26,7 +28,8 @@ async function handle({ headers, body }: SdkRequest): Promise<{ response: object
   const operation = headers['x-amz-target']?.slice('DynamoDB_20120810.'.length) ?? '';
   let statusCode = 200;
   if (recording) {
-    const reply = await fetch(endpoint, { method: 'POST', headers, body });
+    // On a busy machine, the store could close an idle connection just as it is reused.
+    const reply = await fetch(endpoint, { method: 'POST', headers: { ...headers, connection: 'close' }, body });
     const bytes = Buffer.from(await reply.arrayBuffer());
     recorded.set(operation, { bytes, parsed: JSON.parse(bytes.toString()) });
     statusCode = reply.status;
@@ -91,7 +94,5 @@ for (const calls of Object.values(libraries)) {
   }
 }
 
-// OneTable listens for this signal, and does not exit on it.
-process.removeAllListeners('SIGTERM');
 process.on('message', async (message: Trial) => process.send?.(await measure(message)));
 process.send?.('ready');
