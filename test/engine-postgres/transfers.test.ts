@@ -326,7 +326,7 @@ describeOnServer('imports and exports in a directory', () => {
     const readable = () =>
       sql(
         db.url,
-        `select from keyweave.items where item like $1 union all select from keyweave.copies where state like $1`,
+        `select 1 from keyweave.items where item like $1 union all select 1 from keyweave.copies where state like $1`,
         [`%${marker}%`],
       );
     expect(await readable()).toHaveLength(0);

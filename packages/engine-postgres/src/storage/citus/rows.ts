@@ -123,21 +123,30 @@ begin
   end if;
 end $$;
 
--- Citus locks rows on one shard at a time, so this goes row by row.
+-- Locks the rows that are unchanged and free, which Citus can do on one shard at a time, and then replaces them.
 create or replace function keyweave.citus_swap_rows(
   keyspaces integer[], partitions uuid[], sorts bytea[], old_texts text[], new_texts text[]
-) returns setof integer language plpgsql ${ROUTED} as $$
+) returns setof bigint language plpgsql ${ROUTED} as $$
 declare
-  swap record;
+  shard record;
+  expected text[];
+  held record;
 begin
-  for swap in select * from unnest(keyspaces, partitions, sorts, old_texts, new_texts) as wanted (k, p, s, was, becomes) loop
-    perform from keyweave.items where keyspace = swap.k and partition = swap.p and sort = swap.s and item = swap.was
-    for update skip locked;
-    continue when not found;
-    update keyweave.items set item = swap.becomes where keyspace = swap.k and partition = swap.p and sort = swap.s;
-    return next 1;
+  perform keyweave.citus_claim(partitions);
+  ${EACH_SHARD}
+  loop
+    expected := array(select old_texts[n] from unnest(shard.ordinals) n);
+    select array_agg(n) as ordinals, array_agg(k) as keyspaces, array_agg(p) as partitions, array_agg(s) as sorts,
+      array_agg(stored.size) as sizes into held
+    from unnest(shard.ordinals, shard.keyspaces, shard.partitions, shard.sorts, expected) as wanted (n, k, p, s, was), lateral (
+      select i.size from keyweave.items i
+      where (i.keyspace, i.partition, i.sort, i.item) = (k, p, s, was) and i.partition = any (shard.partitions)
+      for update skip locked
+    ) stored;
+    perform keyweave.citus_put_rows(
+      held.keyspaces, held.partitions, held.sorts, held.sizes, array(select new_texts[n] from unnest(held.ordinals) n));
+    return query select unnest(held.ordinals);
   end loop;
-  perform keyweave.citus_put_rows('{}', '{}', '{}', '{}', '{}');
 end $$;
 
 create or replace function keyweave.citus_sweep_tokens(start uuid, expired_below text, max_rows integer)
