@@ -1,7 +1,9 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { generate, watch } from '@keyweave/codegen/index';
+import { compileProject, generate, watch } from '@keyweave/codegen/index';
+import { EntityCache } from '@keyweave/codegen/model/entity-cache';
+import { loadQuickTransform } from '@keyweave/codegen/project/quick-transform';
 
 const root = resolve(__dirname, '../..');
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'keyweave-generate-')));
@@ -71,6 +73,32 @@ test('check names what is out of date, and writes nothing', async () => {
   write('NOTE#', 'N#');
   expect((await generate(project, { check: true })).changed).toEqual([lockFile, out]);
   expect(outputs()).toEqual(before);
+});
+
+test('the shortcuts of watch follow each kind of edit, and give what a single run does', async () => {
+  const shortcuts = { transform: await loadQuickTransform(), entities: new EntityCache() };
+  const note = 'note: z.string().optional(),';
+  const fields = [
+    'year: z.number().default(1),',
+    'year: z.number().default(2),',
+    'year: z.number().default(() => Math.random()),',
+    '/** One. */\nyear: z.int(),',
+    '/** Two. */\nyear: z.int(),',
+    "kind: z.enum(['a', 'b']),",
+    "kind: z.enum(['a', 'c']),",
+  ];
+  const edits = [...fields.map((field) => [note, `${note}\n${field}`]), ["('shop')", "('shop', { marker: 'type' })"]];
+  const compiled = [];
+  for (const [from, to] of [...edits, ['NOTE#', 'N#'], ['NOTE#', 'M#']]) {
+    write(from, to);
+    const quick = await compileProject(project, undefined, { shortcuts });
+    const { source, lock, changes } = await compileProject(project);
+    expect(quick).toMatchObject({ source, lock, changes });
+    compiled.push(quick);
+  }
+  expect(new Set(compiled.map(({ source }) => source)).size).toBe(compiled.length);
+  const [one, other] = compiled.slice(-2).map(({ tables }) => tables[0].entities[0]);
+  expect(one).toBe(other);
 });
 
 test('watch follows a file that the model imports, through a fault', async () => {

@@ -1,5 +1,6 @@
 import { getOwn } from '@keyweave/core/engine/attribute-value';
 import { clientFileText } from './emit/client-file.ts';
+import type { EntityCache } from './model/entity-cache.ts';
 import { readModel } from './model/read-model.ts';
 import { type ModelChange, modelChanges } from './plan/changes.ts';
 import { LOCK_FORMAT, type Lock } from './plan/lock.ts';
@@ -21,8 +22,9 @@ export function compile(
   previous: Lock | undefined,
   modelImport: string,
   source?: ModelSource,
+  cache?: EntityCache,
 ): Compiled {
-  const tables = gather(readModel(exports, source), (table) =>
+  const tables = gather(readModel(exports, source, cache), (table) =>
     planTable(table, previous && getOwn(previous.tables, table.name)),
   );
   // A table that left the model may come back, and its items have not moved.

@@ -1,4 +1,5 @@
 import { type EntityIr, fieldsOf, templatesOf } from '../model/ir.ts';
+import { remembered } from '../remembered.ts';
 import { operandTypes, pathMembers, pathNameType, pathsOf, type TypedPath, testType } from '../schema/path-types.ts';
 import { inputMemberText, memberText, recursiveTypesText } from '../schema/type-text.ts';
 import { block, documented } from './source-text.ts';
@@ -39,7 +40,9 @@ function changesMembers({ fields, managed, key, options }: EntityIr): string[] {
 }
 
 /** The flat interfaces of one entity: `Order`, and `Order.Input`, `Order.Key` and the rest beside it. */
-export function entityTypesText(entity: EntityIr): string {
+export const entityTypesText = remembered(typesText);
+
+function typesText(entity: EntityIr): string {
   const { name, fields, managed, options } = entity;
   const isHidden = (field: { name: string }): boolean => options.hidden?.includes(field.name) === true;
   const untestable = [...(options.encrypted ?? []), ...(options.keyOnly ?? [])];

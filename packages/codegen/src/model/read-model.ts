@@ -6,7 +6,8 @@ import { Describer } from '../schema/describe.ts';
 import { type ModelSource, NO_SOURCE } from '../schema/model-source.ts';
 import { checkRelations } from './check-relations.ts';
 import { checkSettings, SETTING_NAMES } from './check-settings.ts';
-import type { IndexIr, TableFrame, TableIr } from './ir.ts';
+import type { EntityCache } from './entity-cache.ts';
+import type { EntityIr, IndexIr, TableFrame, TableIr } from './ir.ts';
 import { readCollection } from './read-collection.ts';
 import { readEntity } from './read-entity.ts';
 
@@ -30,7 +31,11 @@ export const TAKEN_NAMES = [
 ];
 
 /** Reduces what a model's module exports to the intermediate form. */
-export function readModel(exports: Readonly<Record<string, unknown>>, source: ModelSource = NO_SOURCE): TableIr[] {
+export function readModel(
+  exports: Readonly<Record<string, unknown>>,
+  source: ModelSource = NO_SOURCE,
+  cache?: EntityCache,
+): TableIr[] {
   const found = new Map<TableModel, string[]>();
   const exportNames = new Map<unknown, string>();
   for (const [name, value] of Object.entries(exports).sort(([a], [b]) => (a < b ? -1 : 1))) {
@@ -45,8 +50,12 @@ export function readModel(exports: Readonly<Record<string, unknown>>, source: Mo
     throw modelError("The model exports no table. Write, for example: export const shop = defineTable('shop');");
   const models = [...found].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
   checkNames(models.map(([model]) => model));
-  const describerOf = (entity: EntityModel): Describer => new Describer(entity, source, exportNames.get(entity));
-  const tables = gather(models, ([model, exportPath]) => readTable(model, exportPath, describerOf, source));
+  const entityOf = (frame: TableFrame, entity: EntityModel): EntityIr => {
+    const exportName = exportNames.get(entity);
+    const read = (from: ModelSource): EntityIr => readEntity(frame, new Describer(entity, from, exportName));
+    return cache ? cache.get(entity, exportName, source, read) : read(source);
+  };
+  const tables = gather(models, ([model, exportPath]) => readTable(model, exportPath, entityOf, source));
   checkRelations(tables.flatMap((table) => table.entities));
   return tables;
 }
@@ -82,7 +91,7 @@ function checkNames(tables: readonly TableModel[]): void {
 function readTable(
   model: TableModel,
   exportPath: readonly string[],
-  describerOf: (entity: EntityModel) => Describer,
+  entityOf: (frame: TableFrame, entity: EntityModel) => EntityIr,
   source: ModelSource,
 ): TableIr {
   const frame = readFrame(model);
@@ -92,7 +101,7 @@ function readTable(
       'the table has no entities',
       "Declare one with .entity(), in a file that the model's module imports.",
     );
-  const entities = gather(byName(model.entities), (entity) => readEntity(frame, describerOf(entity)));
+  const entities = gather(byName(model.entities), (entity) => entityOf(frame, entity));
   const collections = gather(byName(model.collections), (collection) => ({
     ...readCollection(entities, collection),
     doc: source.docOf({ kind: 'collection', name: collection.name, path: [] }),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type PatternIr, templateIdentity, templateSource, templatesOf } from '../model/ir.ts';
 import { modelError } from '../problem.ts';
+import { remembered } from '../remembered.ts';
 import type { LockedShape } from './locked-shape.ts';
 
 export const LOCK_FORMAT = 1;
@@ -53,14 +54,7 @@ export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 }
 
-/** Planning asks for each pattern's several times. */
-const lockedKeys = new WeakMap<PatternIr, LockedKey>();
-
-export function lockedKey(pattern: PatternIr): LockedKey {
-  const key = lockedKeys.get(pattern) ?? describeKey(pattern);
-  lockedKeys.set(pattern, key);
-  return key;
-}
+export const lockedKey = remembered(describeKey);
 
 function describeKey(pattern: PatternIr): LockedKey {
   const { partition, sort, shards, local, declaredIndex, when, projection } = pattern;

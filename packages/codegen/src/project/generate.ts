@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { dirname, relative, sep } from 'node:path';
 import { type Compiled, compile } from '../compile.ts';
 import { HEADER } from '../emit/client-file.ts';
+import type { EntityCache } from '../model/entity-cache.ts';
 import type { ChangeClass, ModelChange } from '../plan/changes.ts';
 import { lockText, parseLock, withoutRetired } from '../plan/lock.ts';
 import { modelError, Problem, problemsIn } from '../problem.ts';
@@ -56,13 +57,13 @@ function report(problems: readonly Problem[], model: string, sources: Set<string
 export async function compileProject(
   project: Project,
   sources = new Set<string>(),
-  { freeRetired, quick }: GenerateOptions = {},
+  { freeRetired, shortcuts }: GenerateOptions = {},
 ): Promise<Compiled> {
   if (!existsSync(project.model))
     throw modelError(
       `There is no model at ${shown(project.model)}. Run \`keyweave init\`, or set \`model\` in keyweave.config.ts.`,
     );
-  const exports = await loadModule(project.model, sources, quick).catch((error) => {
+  const exports = await loadModule(project.model, sources, shortcuts?.transform).catch((error) => {
     const place = [...sources].flatMap((file) =>
       (error?.stack ?? '')
         .split(`${file}:`)
@@ -82,6 +83,7 @@ export async function compileProject(
       lock && freeRetired ? withoutRetired(lock) : lock,
       modelImport(project),
       readSource(sources),
+      shortcuts?.entities,
     );
   } catch (error) {
     throw modelError(report(problemsIn(error), project.model, sources));
@@ -94,7 +96,8 @@ export interface GenerateOptions {
   readonly acceptDataLoss?: boolean | undefined;
   /** Lets new patterns take the places of those that were retired before. */
   readonly freeRetired?: boolean | undefined;
-  readonly quick?: QuickTransform | undefined;
+  /** For a process that generates many times. They change nothing in the output. */
+  readonly shortcuts?: { readonly transform: QuickTransform; readonly entities: EntityCache } | undefined;
 }
 
 function refuseStranding(changes: readonly ModelChange[], model: string, sources: Set<string>): void {

@@ -1,11 +1,12 @@
 import { existsSync, type FSWatcher, watch as watchFolder } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { EntityCache } from '../model/entity-cache.ts';
 import type { Project } from './config.ts';
 import { type GenerateOptions, type GenerateResult, generate } from './generate.ts';
-import { loadQuickTransform, type QuickTransform } from './quick-transform.ts';
+import { loadQuickTransform } from './quick-transform.ts';
 
 /** Editors save in several steps. */
-const SETTLE_MS = 15;
+const SETTLE_MS = 5;
 
 /** Generates now, and again after each change to one of the model's files. */
 export function watch(
@@ -18,7 +19,7 @@ export function watch(
   const watchers = new Map<string, FSWatcher>();
   let running = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
-  let quick: QuickTransform | undefined;
+  let shortcuts: GenerateOptions['shortcuts'];
   let hasFailed = false;
   let isClosed = false;
 
@@ -36,10 +37,11 @@ export function watch(
   }
 
   async function run(): Promise<void> {
-    // Only the full compiler's failures count, so that watching accepts and reports just what a single run does.
-    const result = quick && (await generate(project, { ...options, quick }, sources).catch(() => undefined));
-    const outcome = result ?? (await generate(project, options, sources).catch((error: Error) => error));
-    quick ??= await loadQuickTransform();
+    shortcuts ??= { transform: await loadQuickTransform(), entities: new EntityCache() };
+    // A failure counts only without shortcuts, so that watching accepts and reports just what a single run does.
+    const outcome = await generate(project, { ...options, shortcuts }, sources)
+      .catch(() => generate(project, options, sources))
+      .catch((error: Error) => error);
     hasFailed = outcome instanceof Error;
     watchSources();
     if (!isClosed) onResult(outcome);
