@@ -72,10 +72,20 @@ describeInBrowser('in daily use, in the dark theme', () => {
 
     await db.Page.put({ path: 'a', body: 'one\r\ntwo', closedAt: new Date(0) });
     await user.page.reload();
-    await user.fill({ closedAt: '', body: (await user.field('body').inputValue()).replace('two', 'three') });
+    await user.fill({
+      closedAt: '',
+      icon: 'AQ==',
+      body: (await user.field('body').inputValue()).replace('two', 'three'),
+    });
     await user.field('body').press('ControlOrMeta+Enter');
     await user.isTold('Item saved');
-    expect(await db.Page.get({ path: 'a' })).toEqual({ path: 'a', body: 'one\r\nthree', closedAt: null });
+    expect(await db.Page.get({ path: 'a' })).toEqual({
+      path: 'a',
+      body: 'one\r\nthree',
+      closedAt: null,
+      icon: new Uint8Array([1]),
+    });
+    await user.page.locator('[type=submit]:focus').waitFor();
   });
 
   test('Run reads afresh, also when nothing in the form was changed', async () => {

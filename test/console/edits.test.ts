@@ -128,6 +128,15 @@ describe("an entity's item", () => {
     expect([await stored('shop', key), await stored('shop', other.key)]).toEqual([undefined, other.stored]);
   });
 
+  test('that has expired says so, and is not called missing', async () => {
+    await shop.engine.send('UpdateTimeToLive', {
+      TableName: 'shop',
+      TimeToLiveSpecification: { Enabled: false, AttributeName: '_ttl' },
+    });
+    const key = db.Visit.key(await db.Visit.create({ visitId: 'v', endsAt: new Date(Date.now() - 60_000) }));
+    await expect((await open('shop', key)).save({ endsAt: { S: '2100-01-01' } })).rejects.toThrow('has expired');
+  });
+
   test('cannot be written past its model', async () => {
     const order = await openOrder('bypass');
     const copy = { ...order.stored, sk: { S: 'ORDER#copy' } };

@@ -34,10 +34,20 @@ const Order = shop.entity('Order', {
   version: 'version',
 });
 const Page = shop.entity('Page', {
-  schema: z.object({ path: z.string(), body: z.string(), closedAt: z.date().nullable() }),
+  schema: z.object({
+    path: z.string(),
+    body: z.string(),
+    closedAt: z.date().nullable(),
+    icon: z.instanceof(Uint8Array).optional(),
+  }),
   key: { pk: 'PAGE#{path}', sk: 'PAGE' },
 });
-const model = { Page, shop, Account: shop.collection('Account', [Customer, Order]) };
+const Visit = shop.entity('Visit', {
+  schema: z.object({ visitId: z.string(), endsAt: z.date() }),
+  key: { pk: 'VISIT#{visitId}', sk: 'VISIT' },
+  ttl: 'endsAt',
+});
+const model = { Page, Visit, shop, Account: shop.collection('Account', [Customer, Order]) };
 const SECRETS = { cursorSecret: 'c'.repeat(32), encryptionKeys: 'e'.repeat(32) };
 
 export function createShop(engine) {

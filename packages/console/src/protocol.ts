@@ -3,7 +3,7 @@ import type { CapacityUsed } from '@keyweave/core/client/measure';
 import type { AttributeValue, Item } from '@keyweave/core/engine/attribute-value';
 import type { PatternOutline } from '@keyweave/core/model/outline';
 
-export type FieldKind = 'text' | 'number' | 'boolean' | 'date' | 'json';
+export type FieldKind = 'text' | 'number' | 'boolean' | 'date' | 'binary' | 'json';
 
 export interface FieldInfo {
   name: string;

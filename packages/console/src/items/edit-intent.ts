@@ -43,6 +43,11 @@ export class EditIntent extends UpdateIntent {
   }
 
   override check(item: Item | undefined, now: number): void {
+    if (item && this.entity.isExpired(item, now))
+      throw new KeyweaveError(
+        'NotFound',
+        'This item has expired, and only waits to be deleted. Duplicate it to keep it',
+      );
     super.check(item, now);
     const isAsSeen = (name: string): boolean => valuesEqual(item && getOwn(item, name), getOwn(this.#seen, name));
     if (!this.#attributes.every(isAsSeen)) throw changedMeanwhile();

@@ -2,6 +2,7 @@ import type { Entity } from '@keyweave/core/client/entity';
 import type { Values } from '@keyweave/core/client/plan';
 import { managedFields } from '@keyweave/core/client/writes/managed-fields';
 import type { Item } from '@keyweave/core/engine/attribute-value';
+import { storedFormIn } from '@keyweave/core/model/stored-form';
 import { definitionOf, unwrap, wrappedBy } from '@keyweave/core/model/zod-shape';
 import { at, readValue } from '@keyweave/core/transfer/fields/read-value';
 import { mapValues } from '@keyweave/core/transfer/formats/json-values';
@@ -26,9 +27,13 @@ function schemaOf(entity: Entity, field: string): $ZodType {
 }
 
 function inputOf(schema: $ZodType): Pick<FieldInfo, 'kind' | 'choices'> {
-  const { inner } = unwrap(schema);
+  const { inner, checks } = unwrap(schema);
   const definition = definitionOf(inner);
   if (definition.type === 'pipe') return inputOf(definition.in);
+  if (definition.type === 'custom') {
+    const form = storedFormIn(checks);
+    return typeof form === 'object' ? inputOf(form) : { kind: 'binary', choices: undefined };
+  }
   const values = [...(inner._zod.values ?? [])];
   if (values.length > 0 && values.every((value) => typeof value === 'string')) return { kind: 'text', choices: values };
   return { kind: KINDS[definition.type] ?? 'json', choices: undefined };

@@ -2,7 +2,7 @@ import type { Item } from '@keyweave/core/engine/attribute-value';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import { itemsEqual } from '@keyweave/core/values/compare';
 import type { ComponentChildren, VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Link } from 'wouter-preact';
 import type { EntityInfo } from '../../src/protocol.ts';
 import { plainJson } from '../lib/drafts.ts';
@@ -63,12 +63,20 @@ export function ItemEditor({ table, entity, initial, saves, submit, onSave, chil
       return true;
     }
   });
+  const beside = useRef<HTMLSpanElement>(null);
+  // A save draws the view anew, which takes the focus with it.
+  useLayoutEffect(() => {
+    if (saves && document.activeElement === document.body)
+      beside.current?.closest('form')?.querySelector<HTMLElement>('[type=submit]')?.focus({ preventScroll: true });
+  }, [saves]);
   const view = { item, reader, isStored: saves !== undefined };
   const modes = { form: 'Form', json: 'JSON', ...(!entity && { typed: 'DynamoDB JSON' }) };
   const cancel = (
-    <Link class="button" href={lastItemsPath(table.TableName)}>
-      Back to items
-    </Link>
+    <span ref={beside}>
+      <Link class="button" href={lastItemsPath(table.TableName)}>
+        Back to items
+      </Link>
+    </span>
   );
   return (
     <Form submit={submit} action={save} beside={cancel}>

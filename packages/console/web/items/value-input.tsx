@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
-import type { FieldInfo } from '../../src/protocol.ts';
+import type { FieldInfo, FieldKind } from '../../src/protocol.ts';
 import type { DraftType } from '../lib/drafts.ts';
 import type { Binding } from '../lib/use-values.ts';
 import { asOptions, Input, type Labelled, Select, TextArea } from '../ui/inputs.tsx';
 
-const EXAMPLES: Partial<Record<DraftType, string>> = {
+const EXAMPLES: Partial<Record<DraftType | FieldKind, string>> = {
+  date: 'YYYY-MM-DD hh:mm (UTC)',
+  binary: 'Base64',
   B: 'Base64',
   json: '{"a": 1} or [1, 2]',
   SS: '["a", "b"]',
@@ -29,7 +31,7 @@ export function ValueInput({ type, field, placeholder, ...input }: Props): VNode
     );
   }
   if (type === 'NULL') return <Input {...input} value="null" disabled />;
-  const example = placeholder ?? (field?.kind === 'date' ? 'YYYY-MM-DD hh:mm (UTC)' : EXAMPLES[type]);
+  const example = placeholder ?? EXAMPLES[field?.kind ?? type];
   if (type === 'N') return <Input {...input} placeholder={example} />;
   // A box of one line would drop the line breaks of what is pasted into it.
   return <TextArea {...input} placeholder={example} isCode={type === 'json' || type === 'typed'} />;

@@ -28,6 +28,7 @@ export interface Draft {
 export const FIELD_TYPES: Readonly<Record<FieldKind, DraftType>> = {
   text: 'S',
   date: 'S',
+  binary: 'S',
   number: 'N',
   boolean: 'BOOL',
   json: 'json',
