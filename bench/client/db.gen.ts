@@ -147,17 +147,17 @@ export interface Order$Client extends kw.EntityClient<Order$Types> {
   /** Reads the table by `CUSTOMER#{customerId}`, `ORDER#{orderId}`. */
   query(key: { customerId: string; orderId: string }): kw.Query<Order$Types, never, never>;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt: string; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt: string; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt: string; orderId: string }): kw.Query<Order$Types, never, never>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt: string; orderId: string }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
   /** Reads gsi2 by `WAREHOUSE#{warehouse}`, `{placedAt}#{orderId}`. */
-  byWarehouse(key: { warehouse: string; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }>;
+  byWarehouse(key: { warehouse: string; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }, { placedAt: string; orderId?: never } | { placedAt: string; orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi2 by `WAREHOUSE#{warehouse}`, `{placedAt}#{orderId}`. */
-  byWarehouse(key: { warehouse: string; placedAt: string; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }>;
+  byWarehouse(key: { warehouse: string; placedAt: string; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi2 by `WAREHOUSE#{warehouse}`, `{placedAt}#{orderId}`. */
-  byWarehouse(key: { warehouse: string; placedAt: string; orderId: string }): kw.Query<Order$Types, never, never>;
+  byWarehouse(key: { warehouse: string; placedAt: string; orderId: string }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Entities {

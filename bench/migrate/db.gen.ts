@@ -123,9 +123,9 @@ export interface Order$Client extends kw.EntityClient<Order$Types> {
   /** Reads the table by `CUSTOMER#{customerId}`, `O#{orderId}`. */
   query(key: { customerId: string; orderId: string }): kw.Query<Order$Types, never, never>;
   /** Reads gsi1 by `STATUS#{status}`, `{orderId}`. */
-  byStatus(key: { status: 'open' | 'paid'; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }>;
+  byStatus(key: { status: 'open' | 'paid'; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `STATUS#{status}`, `{orderId}`. */
-  byStatus(key: { status: 'open' | 'paid'; orderId: string }): kw.Query<Order$Types, never, never>;
+  byStatus(key: { status: 'open' | 'paid'; orderId: string }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Entities {

@@ -64,9 +64,9 @@ export interface Session$Client extends kw.EntityClient<Session$Types> {
   /** Reads the table by `SESSION#{id}`, `SESSION`. */
   query(key: { id: string }): kw.Query<Session$Types, never, never>;
   /** Reads gsi1 by `USER#{userId}`, `{id}`. */
-  byUser(key: { userId: string; id?: never }): kw.Query<Session$Types, { id: string }, { id: string }>;
+  byUser(key: { userId: string; id?: never }): kw.Query<Session$Types, { id: string }, { id: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `USER#{userId}`, `{id}`. */
-  byUser(key: { userId: string; id: string }): kw.Query<Session$Types, never, never>;
+  byUser(key: { userId: string; id: string }): kw.Query<Session$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Entities {

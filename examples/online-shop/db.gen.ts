@@ -730,11 +730,11 @@ export interface Invoice$Client extends kw.EntityClient<Invoice$Types> {
   /** Reads the table by `o#{orderId}`, `i#{invoiceId}`. */
   query(key: { orderId: string; invoiceId: string }): kw.Query<Invoice$Types, never, never>;
   /** Reads GSI1 by `i#{invoiceId}`, `i#{invoiceId}`. */
-  byId(key: { invoiceId: string }): kw.Query<Invoice$Types, never, never>;
+  byId(key: { invoiceId: string }): kw.Query<Invoice$Types, never, never> & kw.OnGlobalIndex;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  byCustomer(key: { customerId: string; date?: never }): kw.Query<Invoice$Types, { date: string }, { date: string }>;
+  byCustomer(key: { customerId: string; date?: never }): kw.Query<Invoice$Types, { date: string }, { date: string }> & kw.OnGlobalIndex;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  byCustomer(key: { customerId: string; date: string }): kw.Query<Invoice$Types, never, never>;
+  byCustomer(key: { customerId: string; date: string }): kw.Query<Invoice$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Order$Client extends kw.EntityClient<Order$Types> {
@@ -750,13 +750,13 @@ export interface OrderItem$Client extends kw.EntityClient<OrderItem$Types> {
   /** Reads the table by `o#{orderId}`, `p#{productId}`. */
   query(key: { orderId: string; productId: string }): kw.Query<OrderItem$Types, never, never>;
   /** Reads GSI1 by `p#{productId}`, `{date}`. */
-  byProduct(key: { productId: string; date?: never }): kw.Query<OrderItem$Types, { date: string }, { date: string }>;
+  byProduct(key: { productId: string; date?: never }): kw.Query<OrderItem$Types, { date: string }, { date: string }> & kw.OnGlobalIndex;
   /** Reads GSI1 by `p#{productId}`, `{date}`. */
-  byProduct(key: { productId: string; date: string }): kw.Query<OrderItem$Types, never, never>;
+  byProduct(key: { productId: string; date: string }): kw.Query<OrderItem$Types, never, never> & kw.OnGlobalIndex;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  byCustomer(key: { customerId: string; date?: never }): kw.Query<OrderItem$Types, { date: string }, { date: string }>;
+  byCustomer(key: { customerId: string; date?: never }): kw.Query<OrderItem$Types, { date: string }, { date: string }> & kw.OnGlobalIndex;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  byCustomer(key: { customerId: string; date: string }): kw.Query<OrderItem$Types, never, never>;
+  byCustomer(key: { customerId: string; date: string }): kw.Query<OrderItem$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Product$Client extends kw.EntityClient<Product$Types> {
@@ -770,11 +770,11 @@ export interface Shipment$Client extends kw.EntityClient<Shipment$Types> {
   /** Reads the table by `o#{orderId}`, `sh#{shipmentId}`. */
   query(key: { orderId: string; shipmentId: string }): kw.Query<Shipment$Types, never, never>;
   /** Reads GSI1 by `sh#{shipmentId}`, `sh#{shipmentId}`. */
-  byShipment(key: { shipmentId: string }): kw.Query<Shipment$Types, never, never>;
+  byShipment(key: { shipmentId: string }): kw.Query<Shipment$Types, never, never> & kw.OnGlobalIndex;
   /** Reads GSI2 by `w#{warehouseId}`, `sh#{shipmentId}`. */
-  byWarehouse(key: { warehouseId: string; shipmentId?: never }): kw.Query<Shipment$Types, { shipmentId: string }, { shipmentId: string }>;
+  byWarehouse(key: { warehouseId: string; shipmentId?: never }): kw.Query<Shipment$Types, { shipmentId: string }, { shipmentId: string }> & kw.OnGlobalIndex;
   /** Reads GSI2 by `w#{warehouseId}`, `sh#{shipmentId}`. */
-  byWarehouse(key: { warehouseId: string; shipmentId: string }): kw.Query<Shipment$Types, never, never>;
+  byWarehouse(key: { warehouseId: string; shipmentId: string }): kw.Query<Shipment$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface ShipmentItem$Client extends kw.EntityClient<ShipmentItem$Types> {
@@ -783,9 +783,9 @@ export interface ShipmentItem$Client extends kw.EntityClient<ShipmentItem$Types>
   /** Reads the table by `o#{orderId}`, `shp#{shipmentItemId}`. */
   query(key: { orderId: string; shipmentItemId: string }): kw.Query<ShipmentItem$Types, never, never>;
   /** Reads GSI1 by `sh#{shipmentId}`, `p#{productId}`. */
-  byShipment(key: { shipmentId: string; productId?: never }): kw.Query<ShipmentItem$Types, { productId: string }, { productId: string }>;
+  byShipment(key: { shipmentId: string; productId?: never }): kw.Query<ShipmentItem$Types, { productId: string }, { productId: string }> & kw.OnGlobalIndex;
   /** Reads GSI1 by `sh#{shipmentId}`, `p#{productId}`. */
-  byShipment(key: { shipmentId: string; productId: string }): kw.Query<ShipmentItem$Types, never, never>;
+  byShipment(key: { shipmentId: string; productId: string }): kw.Query<ShipmentItem$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Stock$Client extends kw.EntityClient<Stock$Types> {
@@ -794,9 +794,9 @@ export interface Stock$Client extends kw.EntityClient<Stock$Types> {
   /** Reads the table by `p#{productId}`, `w#{warehouseId}`. */
   query(key: { productId: string; warehouseId: string }): kw.Query<Stock$Types, never, never>;
   /** Reads GSI2 by `w#{warehouseId}`, `p#{productId}`. */
-  byWarehouse(key: { warehouseId: string; productId?: never }): kw.Query<Stock$Types, { productId: string }, { productId: string }>;
+  byWarehouse(key: { warehouseId: string; productId?: never }): kw.Query<Stock$Types, { productId: string }, { productId: string }> & kw.OnGlobalIndex;
   /** Reads GSI2 by `w#{warehouseId}`, `p#{productId}`. */
-  byWarehouse(key: { warehouseId: string; productId: string }): kw.Query<Stock$Types, never, never>;
+  byWarehouse(key: { warehouseId: string; productId: string }): kw.Query<Stock$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Warehouse$Client extends kw.EntityClient<Warehouse$Types> {
@@ -827,13 +827,13 @@ export interface Db extends kw.RootClient<Entities> {
   readonly Stock: Stock$Client;
   readonly Warehouse: Warehouse$Client;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  CustomerActivity(key: { customerId: string; date?: never }): kw.CollectionQuery<{ Invoice: Invoice$Types; OrderItem: OrderItem$Types }, { date: string }, { date: string }>;
+  CustomerActivity(key: { customerId: string; date?: never }): kw.CollectionQuery<{ Invoice: Invoice$Types; OrderItem: OrderItem$Types }, { date: string }, { date: string }> & kw.OnGlobalIndex;
   /** Reads GSI2 by `c#{customerId}`, `{date}`. */
-  CustomerActivity(key: { customerId: string; date: string }): kw.CollectionQuery<{ Invoice: Invoice$Types; OrderItem: OrderItem$Types }, never, never>;
+  CustomerActivity(key: { customerId: string; date: string }): kw.CollectionQuery<{ Invoice: Invoice$Types; OrderItem: OrderItem$Types }, never, never> & kw.OnGlobalIndex;
   /** Reads the table by `o#{orderId}`, `…`. */
   OrderDetails(key: { orderId: string }): kw.CollectionQuery<{ Order: Order$Types; OrderItem: OrderItem$Types; Invoice: Invoice$Types; Shipment: Shipment$Types; ShipmentItem: ShipmentItem$Types }, never, never>;
   /** Reads GSI1 by `sh#{shipmentId}`, `…`. */
-  ShipmentDetails(key: { shipmentId: string }): kw.CollectionQuery<{ Shipment: Shipment$Types; ShipmentItem: ShipmentItem$Types }, never, never>;
+  ShipmentDetails(key: { shipmentId: string }): kw.CollectionQuery<{ Shipment: Shipment$Types; ShipmentItem: ShipmentItem$Types }, never, never> & kw.OnGlobalIndex;
 }
 
 /** What `CreateTable` takes for each table. */

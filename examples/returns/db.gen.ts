@@ -68,11 +68,11 @@ export interface Order$Client extends kw.EntityClient<Order$Types> {
   /** Reads the table by `USER#{userName}`, `ORDER#{orderId}`. */
   query(key: { userName: string; orderId: string }): kw.Query<Order$Types, never, never>;
   /** Reads gsi1 by `RETURNS`, `{returnDate}#{amount}`. */
-  byReturn(key?: { returnDate?: never; amount?: never }): kw.Query<Order$Types, { returnDate: Date; amount?: never } | { returnDate: Date; amount: number }, never>;
+  byReturn(key?: { returnDate?: never; amount?: never }): kw.Query<Order$Types, { returnDate: Date; amount?: never } | { returnDate: Date; amount: number }, never> & kw.OnGlobalIndex;
   /** Reads gsi1 by `RETURNS`, `{returnDate}#{amount}`. */
-  byReturn(key: { returnDate: Date; amount?: never }): kw.Query<Order$Types, { amount: number }, never>;
+  byReturn(key: { returnDate: Date; amount?: never }): kw.Query<Order$Types, { amount: number }, never> & kw.OnGlobalIndex;
   /** Reads gsi1 by `RETURNS`, `{returnDate}#{amount}`. */
-  byReturn(key: { returnDate: Date; amount: number }): kw.Query<Order$Types, never, never>;
+  byReturn(key: { returnDate: Date; amount: number }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Entities {

@@ -330,9 +330,9 @@ export interface Task$Client extends kw.EntityClient<Task$Types> {
   /** Reads the table by `TASKS#{tenantId}`, `TASK#{taskId}`. */
   query(key: { tenantId: string; taskId: string }): kw.Query<Task$Types, never, never>;
   /** Reads gsi1 by `TODO#{tenantId}#{assigneeId}`, `{taskId}`, where status is 'open' and assigneeId is set. */
-  todo(key: { tenantId: string; assigneeId: string; taskId?: never }): kw.Query<Task$Types, { taskId: string }, { taskId: string }>;
+  todo(key: { tenantId: string; assigneeId: string; taskId?: never }): kw.Query<Task$Types, { taskId: string }, { taskId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `TODO#{tenantId}#{assigneeId}`, `{taskId}`, where status is 'open' and assigneeId is set. */
-  todo(key: { tenantId: string; assigneeId: string; taskId: string }): kw.Query<Task$Types, never, never>;
+  todo(key: { tenantId: string; assigneeId: string; taskId: string }): kw.Query<Task$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Workspace$Client extends kw.EntityClient<Workspace$Types> {
@@ -383,9 +383,9 @@ export interface Task$TenantClient extends kw.EntityClient<kw.ForTenant<Task$Typ
   /** Reads the table by `TASKS#{tenantId}`, `TASK#{taskId}`. */
   query(key: { tenantId?: string; taskId: string }): kw.Query<kw.ForTenant<Task$Types, 'tenantId'>, never, never>;
   /** Reads gsi1 by `TODO#{tenantId}#{assigneeId}`, `{taskId}`, where status is 'open' and assigneeId is set. */
-  todo(key: { tenantId?: string; assigneeId: string; taskId?: never }): kw.Query<kw.ForTenant<Task$Types, 'tenantId'>, { taskId: string }, { taskId: string }>;
+  todo(key: { tenantId?: string; assigneeId: string; taskId?: never }): kw.Query<kw.ForTenant<Task$Types, 'tenantId'>, { taskId: string }, { taskId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `TODO#{tenantId}#{assigneeId}`, `{taskId}`, where status is 'open' and assigneeId is set. */
-  todo(key: { tenantId?: string; assigneeId: string; taskId: string }): kw.Query<kw.ForTenant<Task$Types, 'tenantId'>, never, never>;
+  todo(key: { tenantId?: string; assigneeId: string; taskId: string }): kw.Query<kw.ForTenant<Task$Types, 'tenantId'>, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Workspace$TenantClient extends kw.EntityClient<kw.ForTenant<Workspace$Types, 'tenantId'>> {

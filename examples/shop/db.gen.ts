@@ -193,7 +193,7 @@ export interface Customer$Client extends kw.EntityClient<Customer$Types> {
   /** Reads the table by `CUSTOMER#{customerId}`, `PROFILE`. */
   query(key: { customerId: string }): kw.Query<Customer$Types, never, never>;
   /** Reads gsi1 by `EMAIL#{email}`, `Customer#`. */
-  byEmail(key: { email: string }): kw.Query<Customer$Types, never, never>;
+  byEmail(key: { email: string }): kw.Query<Customer$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Line$Client extends kw.EntityClient<Line$Types> {
@@ -204,11 +204,11 @@ export interface Line$Client extends kw.EntityClient<Line$Types> {
   /** Reads the table by `CUSTOMER#{customerId}`, `ORDER#{orderId}#LINE#{position}`. */
   query(key: { customerId: string; orderId: string; position: number }): kw.Query<Line$Types, never, never>;
   /** Reads gsi1 by `SKU#{sku}`, `{orderId}#{position}`. */
-  bySku(key: { sku: string; orderId?: never; position?: never }): kw.Query<Line$Types, { orderId: string; position?: never } | { orderId: string; position: number }, { orderId: string; position?: never }>;
+  bySku(key: { sku: string; orderId?: never; position?: never }): kw.Query<Line$Types, { orderId: string; position?: never } | { orderId: string; position: number }, { orderId: string; position?: never }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `SKU#{sku}`, `{orderId}#{position}`. */
-  bySku(key: { sku: string; orderId: string; position?: never }): kw.Query<Line$Types, { position: number }, never>;
+  bySku(key: { sku: string; orderId: string; position?: never }): kw.Query<Line$Types, { position: number }, never> & kw.OnGlobalIndex;
   /** Reads gsi1 by `SKU#{sku}`, `{orderId}#{position}`. */
-  bySku(key: { sku: string; orderId: string; position: number }): kw.Query<Line$Types, never, never>;
+  bySku(key: { sku: string; orderId: string; position: number }): kw.Query<Line$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Order$Client extends kw.EntityClient<Order$Types> {
@@ -217,19 +217,19 @@ export interface Order$Client extends kw.EntityClient<Order$Types> {
   /** Reads the table by `CUSTOMER#{customerId}`, `ORDER#{orderId}`. */
   query(key: { customerId: string; orderId: string }): kw.Query<Order$Types, never, never>;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: Date; orderId?: never } | { placedAt: Date; orderId: string }, { placedAt: Date; orderId: string }>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt?: never; orderId?: never }): kw.Query<Order$Types, { placedAt: Date; orderId?: never } | { placedAt: Date; orderId: string }, { placedAt: Date; orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt: Date; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt: Date; orderId?: never }): kw.Query<Order$Types, { orderId: string }, { orderId: string }> & kw.OnGlobalIndex;
   /** Reads gsi1 by `STATUS#{status}`, `{placedAt}#{orderId}`. */
-  byStatus(key: { status: 'open' | 'shipped'; placedAt: Date; orderId: string }): kw.Query<Order$Types, never, never>;
+  byStatus(key: { status: 'open' | 'shipped'; placedAt: Date; orderId: string }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
   /** Reads lsi1 by `CUSTOMER#{customerId}`, `{total}`. */
   byTotal(key: { customerId: string; total?: never }): kw.Query<Order$Types, { total: number }, never>;
   /** Reads lsi1 by `CUSTOMER#{customerId}`, `{total}`. */
   byTotal(key: { customerId: string; total: number }): kw.Query<Order$Types, never, never>;
   /** Reads gsi2 by `UNSHIPPED#{customerId}`, `{placedAt}`, where status is 'open'. */
-  unshipped(key: { customerId: string; placedAt?: never }): kw.Query<Order$Types, { placedAt: Date }, never>;
+  unshipped(key: { customerId: string; placedAt?: never }): kw.Query<Order$Types, { placedAt: Date }, never> & kw.OnGlobalIndex;
   /** Reads gsi2 by `UNSHIPPED#{customerId}`, `{placedAt}`, where status is 'open'. */
-  unshipped(key: { customerId: string; placedAt: Date }): kw.Query<Order$Types, never, never>;
+  unshipped(key: { customerId: string; placedAt: Date }): kw.Query<Order$Types, never, never> & kw.OnGlobalIndex;
 }
 
 export interface Entities {

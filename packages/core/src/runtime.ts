@@ -5,7 +5,7 @@ export type { Condition, ListTest, Test, TextTest } from './client/conditions/op
 export { connect } from './client/connect.ts';
 export { FieldCipher } from './client/encryption.ts';
 export type { EntityPlan, TablePlan, Values } from './client/plan.ts';
-export type { CollectionQuery, ProjectedQuery, Query } from './client/query-types.ts';
+export type { CollectionQuery, OnGlobalIndex, ProjectedQuery, Query } from './client/query-types.ts';
 export type { Client, DbOptions, EntityClient, ForTenant, RootClient, Transaction } from './client/types.ts';
 export * from './codecs/index.ts';
 export { getOwn as own } from './engine/attribute-value.ts';

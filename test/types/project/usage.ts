@@ -123,6 +123,8 @@ await db.Order.delete(key, { if: not({ status: or('paid', 'open') }) });
 is<Order[]>()(await open.between({ placedAt: new Date() }, { placedAt: new Date() }).desc().all());
 // @ts-expect-error a later sort field without the one before it
 open.gt({ orderId: '1' });
+// @ts-expect-error a global index is never consistent
+open.desc().consistent();
 // @ts-expect-error half a partition key
 db.Order.byStatus({ status: 'open' });
 is<{ total: number; address: { city: string } }[]>()(await open.select('total', 'address.city').all());

@@ -1,4 +1,4 @@
-import { type EntityIr, type PatternIr, templateSource } from '../model/ir.ts';
+import { type EntityIr, type IndexIr, type PatternIr, templateSource } from '../model/ir.ts';
 import type { PlannedTable } from '../plan/plan-table.ts';
 import { CodecWriter } from '../schema/codec-text.ts';
 import { entityPlanText, planName } from './entity-plan.ts';
@@ -13,14 +13,21 @@ function typesOf(entity: EntityIr, tenant: string | undefined): string {
   return tenant === undefined ? typesName(entity) : `kw.ForTenant<${typesName(entity)}, ${literal(tenant)}>`;
 }
 
+function onIndex({ name, local }: IndexIr, queryType: string): string {
+  return name === undefined || local ? queryType : `${queryType} & kw.OnGlobalIndex`;
+}
+
 function entityClientText(table: PlannedTable, entity: EntityIr, tenant: string | undefined): string {
   const types = typesOf(entity, tenant);
   const methods = [entity.key, ...entity.patterns].flatMap((pattern) => {
     const held = pattern.projection?.fields.map(literal).join(' | ');
     const result = (ranges: string): string =>
-      pattern.projection
-        ? `kw.ProjectedQuery<${types}, ${ranges}, ${held || 'never'}>`
-        : `kw.Query<${types}, ${ranges}>`;
+      onIndex(
+        table.indexOf(pattern),
+        pattern.projection
+          ? `kw.ProjectedQuery<${types}, ${ranges}, ${held || 'never'}>`
+          : `kw.Query<${types}, ${ranges}>`,
+      );
     return querySignatures(
       pattern.name ?? 'query',
       pattern,
@@ -50,17 +57,13 @@ function dbTypesText(tables: readonly PlannedTable[], forTenant: boolean, more: 
       members.push(documented(entity.doc, `readonly ${entity.name}: ${clientName(entity, tenant)};`));
     }
     for (const { name, members: all, common, patterns, doc } of table.collections) {
+      const index = table.indexOf(patterns[0] as PatternIr);
       const result = (ranges: string): string =>
-        `kw.CollectionQuery<{ ${all.map((entity) => `${entity.name}: ${typesName(entity)}`).join('; ')} }, ${ranges}>`;
-      members.push(
-        ...querySignatures(
-          name,
-          common,
-          doc ?? patternDoc(common, table.indexOf(patterns[0] as PatternIr).name),
-          result,
-          tenant,
-        ),
-      );
+        onIndex(
+          index,
+          `kw.CollectionQuery<{ ${all.map((entity) => `${entity.name}: ${typesName(entity)}`).join('; ')} }, ${ranges}>`,
+        );
+      members.push(...querySignatures(name, common, doc ?? patternDoc(common, index.name), result, tenant));
     }
   }
   return [

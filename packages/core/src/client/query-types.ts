@@ -63,6 +63,11 @@ interface Readable<Row, Rows> extends AsyncIterable<Row> {
   deleteAll(): Promise<number>;
 }
 
+export interface OnGlobalIndex {
+  /** A global index cannot be read consistently. */
+  consistent: never;
+}
+
 interface Ranged<Bound, Prefix> {
   /** After every item with these leading sort fields. */
   gt(bound: Bound): this;
