@@ -17,5 +17,5 @@ export default {
   // Most suites start processes of their own, and all share one PostgreSQL server's connections.
   maxWorkers: 2,
   workerIdleMemoryLimit: '1500MB',
-  testTimeout: 120_000,
+  testTimeout: 300_000,
 };

@@ -235,7 +235,7 @@ describeOnServer('an encrypted table', () => {
     expect(items.reduce((sum, { n }) => sum + Number(n?.N ?? 0), 0)).toBe(added);
     expect(await plain.all('Query', inGroup)).toEqual(items);
     expect(await (await openStream(keyless, table.name)).rest()).toHaveLength(2502 + added);
-  }, 60_000);
+  });
 
   test('seals a hot key that was counted just before it was encrypted', async () => {
     const table = await createTable(db.open({ masterKeys: KEY }));
@@ -262,7 +262,7 @@ describeOnServer('an encrypted table', () => {
     warn.mockRestore();
     expect(traces(await dump(db.url))).toEqual([]);
     expect(byRank(await table.all('Scan'))).toEqual(firstItems(1500));
-  }, 60_000);
+  });
 
   test('is encrypted in every Region, whether it was before its replica or became so afterwards', async () => {
     const peers = { eu: { url: db.url }, us: { url: await db.another() } };

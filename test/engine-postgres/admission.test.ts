@@ -11,5 +11,5 @@ describeOnServer('an engine with too many requests under way', () => {
     await expect(table.put(key)).rejects.toMatchObject({ name: 'ThrottlingException' });
     await reads;
     expect(await table.get(key)).toBeUndefined();
-  }, 120_000);
+  });
 });

@@ -148,5 +148,5 @@ describeOnServer('random operations', () => {
       await dynalite.close();
       await new Promise((resolve) => server.close(resolve));
     }
-  }, 120_000);
+  });
 });

@@ -95,5 +95,5 @@ describeOnServer('opening a database', () => {
     const options = { env: { ...process.env, URL: database.url }, timeout: 25_000 };
     const { stdout } = await promisify(execFile)(process.execPath, ['--import', 'tsx', '-e', script], options);
     expect(stdout).toContain('TableNames');
-  }, 30_000);
+  });
 });

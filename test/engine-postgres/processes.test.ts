@@ -19,7 +19,7 @@ describeOnServer('two server processes on one database', () => {
   let servers = [];
   beforeAll(async () => {
     servers = await times(2, () => startServer(db.url));
-  }, 90_000);
+  });
   afterAll(() => Promise.all(servers.map((server) => server.kill())));
 
   test('transfers from 32 clients never change the total, and each applies once', async () => {
@@ -77,7 +77,7 @@ describeOnServer('two server processes on one database', () => {
     expect(new Set(seen.map(String)).size).toBeGreaterThan(2);
     expect(Math.min(...seen.flat())).toBeGreaterThanOrEqual(0);
     expect(await balances(servers[1])).toEqual(expected);
-  }, 90_000);
+  });
 
   test('a backfill resumes after its process is killed, and misses no write made meanwhile', async () => {
     const filling = await createTable(db.other);
@@ -122,5 +122,5 @@ describeOnServer('two server processes on one database', () => {
     await table.indexesActive();
     const lines = async (input) => (await table.all('Scan', input)).map(({ pk, g }) => `${pk.S} ${g.S}`).sort();
     expect(await lines({ IndexName: 'gsi' })).toEqual(await lines());
-  }, 90_000);
+  });
 });

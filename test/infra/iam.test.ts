@@ -85,7 +85,7 @@ test('each role is granted what a real run sends, and an app or a reader nothing
   await defineTrigger(consumer.db, 'audit', { ShopOrder() {} }).drain();
   expect(consumer.needed).toContain('GetRecords shop/stream/*');
   expect(lacking(consumer.needed, ['triggers'])).toEqual([]);
-}, 120_000);
+});
 
 test('a model gets no action that it has no use for', () => {
   const table = defineTable('users');

@@ -51,7 +51,7 @@ describe('the CDK', () => {
     await project.run(tool('tsc'));
     await project.run([process.execPath, 'app.cjs'], { NODE_PATH: join(ROOT, 'node_modules') });
     synthesised = Object.values(JSON.parse(project.read('cdk.out/Tables.template.json')).Resources);
-  }, 300_000);
+  });
 
   test.each(specs)('synthesises the keys and indexes of $id, and keeps its data', ({ definition }) => {
     const table = tableNamed(definition.TableName);

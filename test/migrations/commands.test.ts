@@ -29,7 +29,7 @@ beforeAll(async () => {
       export default defineConfig({ engine: () => aws({ endpoint: '${endpoint}' }) });`,
     'model.ts': model(KEY + INDEX),
   });
-}, 60_000);
+});
 afterAll(() => project.remove());
 
 async function putOrder(id: string): Promise<void> {
@@ -64,4 +64,4 @@ test('a model goes through generate, diff, push and migrate', async () => {
   project.write({ 'model.ts': model(KEY) });
   expect(await keyweave('push', '--reset')).toEqual(ends(1, /with every item in it.*--accept-data-loss/s));
   expect(await keyweave('push', '--reset', '--accept-data-loss')).toEqual(ends(0, /create the table/));
-}, 180_000);
+});

@@ -137,4 +137,4 @@ test('any table pulls into a model that reads each item once, finds it in its in
     }
   });
   await fc.assert(property, { numRuns: RUNS, seed: SEED, endOnFailure: true, includeErrorInReport: true });
-}, 300_000);
+});

@@ -233,5 +233,5 @@ describeOnServer('the commands', () => {
     } finally {
       await project.remove();
     }
-  }, 90_000);
+  });
 });

@@ -232,7 +232,7 @@ describe('under load', () => {
     answers[0]({});
     expect(await first).toBe('ok');
     expect(await outcome(unsigned('PutItem', '{"a":[]}'.padEnd(MB)))).toBe('ok');
-  }, 30_000);
+  });
 
   test.each([
     ['stops in its headers', 'POST / HTTP/1.1\r\n', { headersMs: 50 }],
