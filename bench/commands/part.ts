@@ -14,7 +14,7 @@ const COMMANDS: [line: string, done: RegExp][] = [
   ['--help', /Commands:/],
   ['generate', /db\.gen\.ts/],
   ['explain', /Entity0/],
-  ['estimate --item-size 1KB --reads 10', /\$/],
+  ['estimate --item-size 1KB --reads 10', /USD/],
   ['infra cloudformation', /AWS::DynamoDB/],
   ['push', /app/],
   ['diff', /./],
