@@ -6,7 +6,8 @@ import { keyweaveShop } from './keyweave.ts';
 import { plainSqlShop } from './plain-sql.ts';
 import { Traffic } from './traffic.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
+const WARM_UP_MILLISECONDS = 5000;
 const MILLISECONDS = 1000;
 
 const [url = '', plainUrl = '', dataDir = '', dynaliteUrl = ''] = process.argv.slice(1);
@@ -18,6 +19,7 @@ const shops = await Promise.all([
 ]);
 const contenders = shops.map((shop) => ({ traffic: new Traffic(shop), rates: [] as number[] }));
 await Promise.all(contenders.map(({ traffic }) => traffic.fill()));
+for (const { traffic } of contenders) await traffic.callsPerSecond(WARM_UP_MILLISECONDS);
 for (let round = 0; round < ROUNDS; round++) {
   for (const { traffic, rates } of contenders) rates.push(await traffic.callsPerSecond(MILLISECONDS));
 }
