@@ -1,4 +1,5 @@
-import { openClient, type Project } from '@keyweave/codegen';
+import type { Project } from '@keyweave/codegen';
+import { openClient } from '@keyweave/codegen/project/open-client';
 import type { Engine } from '@keyweave/core';
 import type { RootClient } from '@keyweave/core/client/types';
 import { openStore } from './store.ts';
