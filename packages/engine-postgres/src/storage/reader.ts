@@ -13,7 +13,7 @@ const PARTITION_SIZE = statement(
 );
 
 const ROWS_PER_BATCH = 128;
-const RANGES_PER_BATCH = 8;
+const RANGES_PER_BATCH = 16;
 
 /** What stands between the rows of a page. Stored text never holds a line break. */
 export const ROW_SEPARATOR = ',\n';
