@@ -93,10 +93,10 @@ describe.each([
     expect(await project.run(tool('jest'))).toMatch(/Tests:\s+3 passed, 3 total/);
   });
 
-  test('loads no other dependency than zod and big.js for a model and its client', async () => {
+  test('loads only zod, decimals and ids for a model and its client', async () => {
     const loaded = await project.run(['node', '--input-type=commonjs', '--eval', PRINT_DEPENDENCIES]);
     const names = new Set([...loaded.matchAll(/node_modules\/([^/]+)/g)].map(([, name]) => name));
-    expect([...names].filter((name) => name !== 'zod' && name !== 'big.js')).toEqual(['keyweave']);
+    expect([...names].filter((name) => !['zod', 'big.js', 'ulid', 'uuid'].includes(name))).toEqual(['keyweave']);
   });
 
   test('ships hover docs', () => {

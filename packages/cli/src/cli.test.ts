@@ -11,7 +11,8 @@ afterEach(() => project.remove());
 
 const succeed = (...args) => project.run(tool('keyweave', ...args));
 const attempt = (...args) => project.start(tool('keyweave', ...args)).ended;
-const addField = () => project.read('model.ts').replace('name: z.string()', 'name: z.string(), phone: z.string()');
+const addField = () =>
+  project.read('model.ts').replace('name: z.string()', 'name: z.string(), phone: z.string().optional()');
 const misspellField = () => project.read('model.ts').replace('ORDER#{orderId}', 'ORDER#{orderid}');
 
 describe('usage', () => {
@@ -134,11 +135,13 @@ describe('serve', () => {
     return output;
   }
 
-  test('keeps data across a restart, and holds its folder and port meanwhile', async () => {
+  test('keeps data across a restart, and meanwhile shares its folder but not its port', async () => {
     const first = await startServer(['--data', 'store']);
     await first.client.createTable(table);
     await first.client.putItem({ TableName: 'notes', Item: { id: { S: 'a' } } });
-    expect(await attempt('serve', '--port', '0', '--data', 'store')).toMatchObject({ code: 1 });
+    const guest = await startServer(['--data', 'store']);
+    expect((await guest.client.scan({ TableName: 'notes' })).Count).toBe(1);
+    await stop(guest, 'SIGTERM');
     const samePort = await attempt('serve', '--port', new URL(first.endpoint).port, '--memory');
     expect(samePort).toEqual({ code: 1, output: expect.stringMatching(/in use/) });
     expect(await stop(first, 'SIGTERM')).toContain(project.path('store'));

@@ -46,7 +46,7 @@ export function missingPackages(folder: string): string[] {
 }
 
 function isFromInstall(name: string): boolean {
-  return /^(\.|node_modules$|package(-lock)?\.json$|pnpm-lock\.yaml$|yarn\.lock$)/.test(name);
+  return /^(\.|node_modules$|package(-lock)?\.json$|pnpm-lock\.yaml$|yarn\.lock$|keyweave-.*\.tgz$)/.test(name);
 }
 
 /** `npm install` in an empty folder leaves a package.json of dependencies alone, under which top-level await fails. */

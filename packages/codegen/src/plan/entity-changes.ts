@@ -129,7 +129,7 @@ export class EntityComparison {
         site,
         'rewrite',
         'it is required, but stored items may lack it',
-        `Make it optional, or give it a default. Or: ${setIt}`,
+        `${setIt} Or make it optional, or give it a default.`,
       );
     else if (old && now.encrypted && !old.encrypted) this.#note(site, 'backfill', 'stored values must be encrypted');
     else if (now.late && !(old?.late && old.default) && now.default && !this.entity.managed.includes(name))
