@@ -16,7 +16,7 @@ const COMMANDS: [line: string, done: RegExp][] = [
   ['explain', /Entity0/],
   ['estimate --item-size 1KB --reads 10', /USD/],
   ['infra cloudformation', /AWS::DynamoDB/],
-  ['push', /app/],
+  ['push', /Pushing to/],
   ['diff', /./],
   ['migrate', /./],
   ['import ROUND.jsonl --entity Entity0', /1 row/],
