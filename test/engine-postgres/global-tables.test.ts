@@ -239,6 +239,17 @@ describeOnServer('global tables', () => {
     );
   });
 
+  test('a replica is removed though its table changes during the removal', async () => {
+    const [eu, us] = await globalTable('us');
+    const { tableStore } = regions.eu.context.peers.get('us').context();
+    const removal = jest.spyOn(tableStore, 'remove').mockImplementationOnce(async (...parameters) => {
+      await us.send('UpdateTable', { TableClass: 'STANDARD_INFREQUENT_ACCESS' });
+      return tableStore.remove(...parameters);
+    });
+    await eu.send('UpdateTable', replica('Delete', 'us')).finally(() => removal.mockRestore());
+    await expect(described(us)).rejects.toMatchObject({ name: 'ResourceNotFoundException' });
+  });
+
   test('a Region that was let go of keeps its items, and sends no more', async () => {
     const [eu, us, ap] = await globalTable('us', 'ap');
     await cutAll();

@@ -144,17 +144,23 @@ async function removeReplica(context: Context, table: Table, region: string): Pr
   const { replication } = table.definition;
   if (!replication?.others.includes(region)) throw invalid(`${table.name} has no replica in ${region.slice(0, 64)}`);
   const peer = context.peers.get(region)?.context();
-  const theirs = peer && (await findReplica(peer, table, region));
-  if (peer && theirs) {
-    if (theirs.definition.DeletionProtectionEnabled)
-      throw invalid(`The replica in ${region} is protected against deletion`);
+  if (peer && (await findReplica(peer, table, region))) {
     if (replication.copyingFrom === region)
       throw invalid(`The items of ${table.name} are still being copied from ${region}`);
-    await fetchUnsent({ context: peer, table: theirs }, { context, table });
-    await dropTable(peer, theirs);
+    // That Region's background work may change its table meanwhile, which the retry on this one would not notice.
+    await peer.catalog.withTablesEvenIfFilling([table.name], () => dropReplica(peer, { context, table }, region));
   }
   const others = replication.others.filter((other) => other !== region);
   await changeTable(context, table, { ...table.definition, replication: withOthers(replication, others) });
+}
+
+async function dropReplica(peer: Context, ours: Replica, region: string): Promise<void> {
+  const theirs = await findReplica(peer, ours.table, region);
+  if (theirs === undefined) return;
+  if (theirs.definition.DeletionProtectionEnabled)
+    throw invalid(`The replica in ${region} is protected against deletion`);
+  await fetchUnsent({ context: peer, table: theirs }, ours);
+  await dropTable(peer, theirs);
 }
 
 async function fetchUnsent(from: Replica, to: Replica): Promise<void> {
