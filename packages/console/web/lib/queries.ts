@@ -1,4 +1,5 @@
 import type { InputOf, OperationName, OutputOf } from '@keyweave/core/engine/engine';
+import { tableNames } from '@keyweave/core/engine/listings';
 import type { TableDescription } from '@keyweave/core/engine/table-operations';
 import { QueryClient, type UseQueryResult, useQuery } from '@tanstack/preact-query';
 import { createContext } from 'preact';
@@ -32,27 +33,8 @@ export function useOperation<Name extends OperationName>(
   return useQuery({ queryKey: [operation, input], queryFn: () => send(operation, input), ...options });
 }
 
-/** Every page of a listing. */
-export async function allPages<Entry>(
-  read: (after: string | undefined) => Promise<[entries: Entry[], last: string | undefined]>,
-): Promise<Entry[]> {
-  const all: Entry[] = [];
-  let after: string | undefined;
-  do {
-    const [entries, last] = await read(after);
-    all.push(...entries);
-    after = last;
-  } while (after);
-  return all;
-}
-
 export function useTableNames(): UseQueryResult<string[]> {
-  const queryFn = (): Promise<string[]> =>
-    allPages(async (ExclusiveStartTableName) => {
-      const page = await send('ListTables', { ExclusiveStartTableName });
-      return [page.TableNames, page.LastEvaluatedTableName];
-    });
-  return useQuery({ queryKey: ['tables'], queryFn, refetchInterval: 10_000 });
+  return useQuery({ queryKey: ['tables'], queryFn: () => tableNames({ send }), refetchInterval: 10_000 });
 }
 
 function isChanging({ TableStatus, GlobalSecondaryIndexes = [], Replicas = [] }: TableDescription): boolean {

@@ -1,4 +1,5 @@
 import type { BackupSummary } from '@keyweave/core/engine/backup-operations';
+import { allPages } from '@keyweave/core/engine/listings';
 import { useQuery } from '@tanstack/preact-query';
 import { Archive } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
@@ -7,7 +8,6 @@ import { useLocation } from 'wouter-preact';
 import { send } from '../lib/api.ts';
 import { byteSize, moment } from '../lib/format.ts';
 import { tablePath } from '../lib/paths.ts';
-import { allPages } from '../lib/queries.ts';
 import { Confirm, FormDialog, Opener } from '../ui/dialog.tsx';
 import { Empty, Loaded, Status } from '../ui/feedback.tsx';
 import { Input } from '../ui/inputs.tsx';

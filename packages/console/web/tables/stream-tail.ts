@@ -1,6 +1,6 @@
+import { allPages } from '@keyweave/core/engine/listings';
 import type { Shard, StreamRecord } from '@keyweave/core/engine/stream-operations';
 import { send } from '../lib/api.ts';
-import { allPages } from '../lib/queries.ts';
 
 const RECORDS_PER_READ = 1000;
 

@@ -1,6 +1,7 @@
 import { mapLimited } from '@keyweave/core/client/batches/map-limited';
 import type { Traffic } from '@keyweave/core/engine/capacity-operations';
 import type { Engine } from '@keyweave/core/engine/engine';
+import { tableNames } from '@keyweave/core/engine/listings';
 import { Counter, Gauge, Registry } from 'prom-client';
 import type { Reply } from './reply.ts';
 
@@ -47,20 +48,6 @@ export async function metricsReply(engine: Engine): Promise<Reply> {
   const tables = await tableNames(engine).catch(() => []);
   await mapLimited(tables, TABLES_AT_ONCE, (table) => gaugeTable(engine, table, gauges).catch(() => undefined));
   return { status: 200, body: await registry.metrics(), contentType: registry.contentType };
-}
-
-async function tableNames(engine: Engine): Promise<string[]> {
-  const names: string[] = [];
-  for (let start: object | undefined = {}; start; ) {
-    const page: { TableNames: string[]; LastEvaluatedTableName?: string | undefined } = await engine.send(
-      'ListTables',
-      start,
-    );
-    names.push(...page.TableNames);
-    start =
-      page.LastEvaluatedTableName === undefined ? undefined : { ExclusiveStartTableName: page.LastEvaluatedTableName };
-  }
-  return names;
 }
 
 async function gaugeTable(engine: Engine, table: string, gauges: Gauges): Promise<void> {
